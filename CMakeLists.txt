@@ -1,0 +1,67 @@
+cmake_minimum_required(VERSION 3.18)
+project(zermelo VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "An exact solver for two-player games of perfect information")
+
+option(ZERMELO_TESTS "Build the tests" OFF)
+option(ZERMELO_STRICT "Make warnings errors" OFF)
+option(ZERMELO_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(ZERMELO_EMULATE_AVX512 "Build the 64-byte path from AVX2 instructions, to test it anywhere" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_FLAGS_RELEASE -O2)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE)
+if(ZERMELO_SANITIZE)
+  set(CMAKE_C_FLAGS_RELEASE "-O1 -g1")
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+set(warnings -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+             $<$<BOOL:${ZERMELO_STRICT}>:-Werror>)
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET isl jansson libpng libxxhash)
+include(cmake/Simd.cmake)
+include(cmake/Tables.cmake)
+
+# Files in a support/ folder are text for generated programs: they are embedded, not compiled.
+file(GLOB embedded RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS games/*.game src/*/support/*)
+add_custom_command(
+  OUTPUT generated/embedded_files.c
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${embedded}"
+          -DOUTPUT=generated/embedded_files.c -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+  DEPENDS ${embedded} cmake/Embed.cmake
+  VERBATIM)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER library_sources EXCLUDE REGEX "/src/[a-z]+/support/[^/]+$")
+add_library(zermelo_objects OBJECT ${library_sources} generated/embedded_files.c)
+add_simd_variants(zermelo_objects ${library_sources})
+add_table(zermelo_objects Engine engines engine/engine.h ${library_sources})
+target_include_directories(zermelo_objects PUBLIC include PRIVATE src)
+target_compile_definitions(zermelo_objects PRIVATE ZERMELO_VERSION="${PROJECT_VERSION}")
+target_compile_options(zermelo_objects PRIVATE ${warnings})
+target_link_libraries(zermelo_objects PUBLIC PkgConfig::LIBRARIES Threads::Threads m
+                                             ${CMAKE_DL_LIBS})
+
+# The program sees only the public header.
+file(GLOB program_sources CONFIGURE_DEPENDS cli/*.c)
+if(program_sources)
+  add_executable(zermelo ${program_sources})
+  add_table(zermelo Command commands command.h ${program_sources})
+  target_include_directories(zermelo PRIVATE cli)
+  target_compile_options(zermelo PRIVATE ${warnings})
+  target_link_libraries(zermelo PRIVATE zermelo_objects)
+endif()
+
+include(cmake/Install.cmake OPTIONAL)
+if(ZERMELO_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

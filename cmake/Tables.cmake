@@ -1,0 +1,18 @@
+# Writes a NULL-terminated array of every `const <type> name = ` that the sources define.
+function(add_table target type array header)
+  set(declarations "")
+  set(entries "")
+  foreach(source IN LISTS ARGN)
+    file(STRINGS ${source} lines REGEX "^const ${type} [a-z_]+ = ")
+    string(REGEX MATCHALL "${type} [a-z_]+" definitions "${lines}")
+    foreach(definition IN LISTS definitions)
+      string(REPLACE "${type} " "" name ${definition})
+      string(APPEND declarations "extern const ${type} ${name};\n")
+      string(APPEND entries "&${name}, ")
+    endforeach()
+  endforeach()
+  set(table ${PROJECT_BINARY_DIR}/generated/${array}.c)
+  file(CONFIGURE OUTPUT ${table} CONTENT
+       "#include \"${header}\"\n${declarations}const ${type} *const ${array}[] = {${entries}0};\n")
+  target_sources(${target} PRIVATE ${table})
+endfunction()

@@ -1,0 +1,83 @@
+/* What every call carries: the first failure, and the budget of time and memory.
+ *
+ * Functions return false or NULL on failure and leave the cause here. The first failure stays
+ * until context_recover, so a caller may make several calls and test context_ok once. */
+#ifndef ZERMELO_BASE_CONTEXT_H
+#define ZERMELO_BASE_CONTEXT_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "zermelo.h"
+
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+typedef enum { ISA_PORTABLE, ISA_AVX2, ISA_AVX512 } Isa;
+
+/* Shared by a context and its forks. */
+typedef struct {
+    atomic_size_t memory_used;
+    size_t memory_limit;
+    atomic_long allocations_until_fault; /* for tests: when positive, the Nth allocation fails */
+    atomic_bool cancelled;
+    pthread_t caller; /* callbacks run only on this thread */
+    zm_progress *progress;
+    void *progress_user;
+    double next_progress;
+} Budget;
+
+typedef struct zm_context {
+    zm_status status;
+    bool out_of_memory; /* tells the two kinds of ZM_LIMIT apart */
+    char message[2048];
+
+    Budget *budget;
+    double time_limit, deadline; /* seconds; the deadline is on context_clock, INFINITY if none */
+    int64_t fuel;                /* work left before the next look at the clock */
+    const char *activity;        /* for the progress callback; a string that outlives the call */
+    double fraction;
+
+    int threads;
+    Isa isa; /* the widest that may be used; $ZERMELO_ISA and tests lower it */
+    const char *engine;
+    bool allow_unproved;
+    zm_writer *explain;
+    void *explain_user;
+} Context;
+
+/* Starts a public call: clears the last failure and notes the calling thread. */
+void context_enter(Context *context);
+
+/* A context on the same budget with a failure of its own: for a worker thread, or for an attempt
+ * that may take at most `seconds` (INFINITY for no tighter limit). It needs no freeing. */
+Context context_fork(const Context *parent, double seconds);
+/* Takes over the failure of a fork, if it has one. Returns context_ok(parent). */
+bool context_join(Context *parent, const Context *fork);
+
+static inline bool context_ok(const Context *context) {
+    return context->status == ZM_OK;
+}
+
+/* Records a failure unless one is there already. Always returns false. */
+bool context_fail(Context *context, zm_status status, const char *format, ...) PRINTF_LIKE(3);
+/* Adds to the message of the recorded failure. */
+void context_add_detail(Context *context, const char *format, ...) PRINTF_LIKE(2);
+/* Forgets a failure that the caller has a way around. A passed deadline or a cancellation is not
+ * forgotten. Returns context_ok. */
+bool context_recover(Context *context);
+
+/* Sends one line, without its newline, to the explain callback if there is one. */
+void context_explain(Context *context, const char *format, ...) PRINTF_LIKE(2);
+
+double context_clock(void);
+/* Looks at the clock and runs the progress callback. False when work must stop. */
+bool context_poll(Context *context);
+
+/* Every loop that can run long calls this. `work` is roughly nanoseconds since the last call. */
+static inline bool context_tick(Context *context, int64_t work) {
+    context->fuel -= work;
+    return context->fuel > 0 || context_poll(context);
+}
+
+#endif

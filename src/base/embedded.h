@@ -1,0 +1,19 @@
+/* Files that the build puts inside the library: games/ and each src/<folder>/support/. */
+#ifndef ZERMELO_BASE_EMBEDDED_H
+#define ZERMELO_BASE_EMBEDDED_H
+
+#include <stddef.h>
+
+typedef struct {
+    const char *path; /* from the root of the source tree: "games/king.game" */
+    const char *text; /* ends with a zero byte */
+} EmbeddedFile;
+
+/* Sorted by path. */
+extern const EmbeddedFile embedded_files[];
+extern const size_t embedded_file_count;
+
+/* NULL when there is no such file. */
+const char *embedded_text(const char *path);
+
+#endif

@@ -1,0 +1,59 @@
+/* The one place that chooses among the engines, and all that follows from their values. It keeps
+ * the tables of recent sets of params. Every value is for the player to move. */
+#ifndef ZERMELO_ENGINE_SOLVER_H
+#define ZERMELO_ENGINE_SOLVER_H
+
+#include "engine/engine.h"
+
+typedef struct Solver Solver;
+
+/* Uses only context->engine if that is set. The context and the rules must outlive it. */
+Solver *solver_new(Context *context, const Rules *rules);
+void solver_free(Solver *solver);
+/* For an engine that needs a solver of its own, and must not be called by it. */
+void solver_exclude(Solver *solver, const Engine *engine);
+
+/* As machine_set_params; call it before all below. Cheap when the params are the same lists as
+ * last time. */
+bool solver_set_params(Solver *solver, const Given *given, bool *inside);
+/* Has the params, for machine_place and machine_moves. Valid until the next solver_set_params. */
+Machine *solver_machine(Solver *solver);
+
+/* ZM_OUTCOME suits all rules; the other kinds fail on rules that do not have them. */
+bool solver_value(Solver *solver, Span position, zm_value kind, int64_t *value);
+
+/* A move in a position. */
+typedef struct {
+    size_t component; /* from 0 */
+    const Move *move;
+    Span arguments;
+} Play;
+
+/* Return false to stop. It must not call the solver. */
+typedef bool PlayVisitor(void *user, const Play *play);
+
+/* Visits the best moves in rule order; with `only`, just those of that declaration. */
+bool solver_best(Solver *solver, Span position, const Move *only, PlayVisitor *visit, void *user);
+
+/* Moves as text, each followed by a zero byte. Zeroed, it is empty; free `text.at`. */
+typedef struct {
+    Text text;
+    size_t count;
+    bool is_truncated;
+} MoveList;
+
+/* One game of best play, of at most `most` moves. */
+bool solver_line(Solver *solver, Span position, size_t most, MoveList *line);
+/* The move that wins fastest or loses slowest, as far as that is known; none if the game is over.
+ */
+bool solver_choose(Solver *solver, Span position, MoveList *choice);
+
+/* Sets `request->values` or `->tally` for its axes; `state` gives the other variables. */
+bool solver_table(Solver *solver, const Given *state, int turn, zm_value kind, Request *request);
+
+/* In words, the method behind the answers since solver_forget_method. */
+const char *solver_method(const Solver *solver);
+bool solver_is_unproved(const Solver *solver);
+void solver_forget_method(Solver *solver);
+
+#endif

@@ -1,0 +1,31 @@
+# Each library/test_*.c and property/test_*.c is a cmocka program, linked with support/*.c.
+# Each cli/test_*.py is a unittest file that runs the program named by $ZERMELO.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_package(Python3 REQUIRED)
+
+set(environment ZERMELO=${PROJECT_BINARY_DIR}/zermelo ZERMELO_BUILD=${PROJECT_BINARY_DIR}
+                XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache PYTHONDONTWRITEBYTECODE=1)
+if(ZERMELO_SANITIZE)
+  list(APPEND environment ZERMELO_SANITIZED=1)
+endif()
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_compile_options(test_support PUBLIC -O0 -Wall -Wextra $<$<BOOL:${ZERMELO_STRICT}>:-Werror>)
+target_link_libraries(test_support PUBLIC zermelo_objects PkgConfig::CMOCKA)
+
+file(GLOB tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
+     library/test_*.c property/test_*.c cli/test_*.py)
+foreach(test IN LISTS tests)
+  string(REGEX REPLACE "/test_(.*)\\.(c|py)$" "_\\1" name ${test})
+  if(test MATCHES "\\.c$")
+    add_executable(${name} ${test})
+    target_link_libraries(${name} PRIVATE test_support)
+    add_test(NAME ${name} COMMAND ${name})
+  else()
+    add_test(NAME ${name} COMMAND Python3::Interpreter tests/${test})
+  endif()
+  set_tests_properties(${name} PROPERTIES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+                                          ENVIRONMENT "${environment}" TIMEOUT 600)
+endforeach()

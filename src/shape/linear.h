@@ -1,0 +1,54 @@
+/* Linear forms over a few integer symbols, and what follows from inequalities among them. */
+#ifndef ZERMELO_SHAPE_LINEAR_H
+#define ZERMELO_SHAPE_LINEAR_H
+
+#include "base/context.h"
+
+enum { SYMBOL_LIMIT = 12 };
+
+/* constant + of[0] * symbol 0 + of[1] * symbol 1 + ... No entry is INT64_MIN. */
+typedef struct {
+    int64_t constant;
+    int64_t of[SYMBOL_LIMIT];
+} Linear;
+
+/* Borrowed forms. As constraints they mean: each is at least 0. An equation is two of them. */
+typedef struct {
+    const Linear *at;
+    size_t count;
+} Linears;
+
+/* Both ends included. INT64_MIN and INT64_MAX stand for open ends; empty when low > high. */
+typedef struct {
+    int64_t low, high;
+} Interval;
+
+static inline Linear linear_number(int64_t number) {
+    return (Linear){.constant = number};
+}
+
+static inline Linear linear_symbol(size_t symbol) {
+    Linear form = {0};
+    form.of[symbol] = 1;
+    return form;
+}
+
+/* Bit i is set when the form reads symbol i. */
+unsigned linear_reads(const Linear *form);
+bool linear_equal(const Linear *a, const Linear *b);
+
+/* These are false on overflow, and then change nothing. */
+bool linear_add(Linear *sum, int64_t factor, const Linear *form); /* sum += factor * form */
+/* Reads only the entries of `symbols` whose coefficient is not 0. */
+bool linear_value(const Linear *form, const int64_t *symbols, int64_t *value);
+
+/* Divides a constraint by the common factor of its coefficients; its integer points stay. */
+void linear_tighten(Linear *constraint);
+/* The constraint that holds at exactly the other integer points. */
+Linear linear_opposite(const Linear *constraint);
+
+/* An interval that holds every value of `form` at the integer points that meet all the `count`
+ * groups of constraints. It may be wider than the truth, so only emptiness and bounds are facts. */
+Interval linear_range(const Linears *groups, size_t count, const Linear *form);
+
+#endif

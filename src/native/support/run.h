@@ -1,0 +1,44 @@
+/* What compiled rules and their caller share. */
+#ifndef ZERMELO_NATIVE_RUN_H
+#define ZERMELO_NATIVE_RUN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A list of int64_t or of Seq. An expression gives a view; a variable owns its chunks. */
+typedef struct {
+    void *at;
+    int32_t count, is_text;
+} Seq;
+
+/* The header of 2^order bytes of elements. */
+typedef struct Chunk {
+    struct Chunk *next;
+    int64_t order;
+} Chunk;
+
+/* A param or a constant. */
+typedef struct {
+    int64_t number;
+    Seq list;
+    const int64_t *sums; /* of the list's prefixes; NULL if a sum of a slice might overflow */
+} Datum;
+
+typedef struct Run Run;
+
+/* One thread's use of the rules. An error or a limit only sets `stopped`: from then on each
+ * operation gives some harmless value and each loop ends, so the code unwinds by itself. */
+struct Run {
+    int64_t fuel; /* steps left before the next call of `refuel` */
+    bool stopped;
+    int calls;            /* of the rules' functions, in progress */
+    uintptr_t stack_base; /* where the outermost of them began */
+    Datum *data;          /* the params, then the constants */
+    Chunk *temporary;     /* holds the lists that expressions have made, newest first */
+    Chunk *spare[40];     /* free chunks of each order */
+    bool (*refuel)(Run *run);
+    Chunk *(*allocate)(Run *run, size_t bytes);
+};
+
+#endif

@@ -1,0 +1,47 @@
+"""What a file in cases/ uses. Each defines CASES, a list of Case."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+# Picks the answer out of what a program printed.
+Reader = Callable[[str], object]
+
+
+def first_number(output: str) -> int:
+    return int(output.split()[0])
+
+
+def json_field(*path: str | int) -> Reader:
+    """json_field("score", 0) reads 10 from {"score": [10, 16]}."""
+
+    def read(output: str) -> object:
+        value = json.loads(output)
+        for key in path:
+            value = value[key]
+        return value
+
+    return read
+
+
+@dataclass(frozen=True)
+class Case:
+    """One run of zermelo, against a baseline if it has one. Both run in the repository's root."""
+
+    name: str
+    # The arguments of zermelo; "--threads 1" is added.
+    ours: Sequence[str]
+    answer: Reader
+    # A program in baselines/, without its ending, or "zermelo"; then its arguments.
+    baseline: Sequence[str] = ()
+    # None when the baseline is only a yardstick of time, and answers another question.
+    baseline_answer: Reader | None = first_number
+    # The right answer, where no baseline gives it.
+    expected: object = None
+    # Makes the standard input of both sides. In their arguments, "{input}" is its path.
+    input: Callable[[], str] | None = None
+    # The targets: the least ratio of the baseline's CPU time to ours, and our most peak memory.
+    speedup: float | None = None
+    memory_mib: float | None = None
+    # Takes more than about ten seconds, and runs only on request.
+    slow: bool = False

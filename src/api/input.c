@@ -1,0 +1,18 @@
+#include "zermelo/input.h"
+
+#include <string.h>
+
+#include "input/scanner.h"
+
+zm_status zm_read_integer(zm_context *context, const char *text, int64_t *value) {
+    context_enter(context);
+    Characters characters = {0};
+    if (text_decode(context, "the value", text, strlen(text), &characters)) {
+        Scanner scanner = scanner_over(context, &characters);
+        scanner_skip_blanks(&scanner);
+        const uint32_t *start = scanner.at;
+        if (scanner_integer(&scanner, value)) scanner_end_of_integer(&scanner, start);
+    }
+    memory_free(context, characters.at);
+    return context->status;
+}

@@ -1,0 +1,29 @@
+/* Splits POSITION into its values. The words are joined first, so that it makes no difference
+ * whether the shell split `piles = [2, 7, 9]` or passed it whole. */
+#ifndef ZERMELO_INPUT_ITEMS_H
+#define ZERMELO_INPUT_ITEMS_H
+
+#include "input/literal.h"
+
+typedef struct {
+    const uint32_t *start, *end; /* the value, without its name */
+    size_t component;
+    bool is_turn;
+    const Variable *variable; /* NULL for `turn`, and while a value has no name */
+} Item;
+
+typedef struct {
+    Characters characters;
+    VECTOR(Item) list;
+    size_t component_count;
+} Items;
+
+/* Call items_free afterwards, even on failure. */
+bool items_split(Context *context, const Rules *rules, const char *const *words, size_t count,
+                 Items *items);
+void items_free(Context *context, Items *items);
+
+/* The params, then the state variables; NULL past the last. */
+const Variable *settable_variable(const Rules *rules, size_t index);
+
+#endif

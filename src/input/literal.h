@@ -1,0 +1,23 @@
+/* Values as people write them: integers, lists, text and @FILE. The caller releases the value,
+ * even after a failure. */
+#ifndef ZERMELO_INPUT_LITERAL_H
+#define ZERMELO_INPUT_LITERAL_H
+
+#include "eval/value.h"
+#include "input/scanner.h"
+#include "lang/rules.h"
+
+enum { VALUE_FILE_LIMIT = 256 << 20 }; /* bytes */
+
+/* Whether the variable's domain is characters. */
+bool holds_text(const Variable *variable);
+/* Whether `c`, which would otherwise open a list, a quotation or a file name, is plainly one of
+ * the variable's characters. */
+bool is_own_character(const Variable *variable, uint32_t c);
+
+/* Reads all that the scanner has left as the variable's value. */
+bool literal_read(Scanner *scanner, const Variable *variable, Value *value);
+/* Reads one argument of a move, and stops after it. */
+bool literal_read_argument(Scanner *scanner, int depth, Value *value);
+
+#endif

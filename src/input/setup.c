@@ -1,0 +1,231 @@
+/* Named values claim their variables first, wherever they stand. The others then fill what is
+ * left, and last of all each value is read as the type of its variable. */
+#include "input/setup.h"
+
+#include "input/items.h"
+
+typedef struct {
+    Context *context;
+    const Rules *rules;
+    SetupKind kind;
+    Setup *setup;
+    Items items;
+    bool has_turn, has_read_standard_input;
+} Reader;
+
+static Given *slot_of(const Reader *reader, const Variable *variable, size_t component) {
+    const Setup *setup = reader->setup;
+    Given *slots =
+        variable->kind == VARIABLE_PARAM ? setup->params : setup->components.at[component];
+    return &slots[variable->index];
+}
+
+static bool make_slots(Reader *reader) {
+    Context *context = reader->context;
+    Setup *setup = reader->setup;
+    size_t count = reader->items.component_count;
+    if (count > 1 && reader->kind == SETUP_PARAMS)
+        return context_fail(context, ZM_INVALID, "only params can be given here, not a sum");
+    setup->params = memory_new(context, reader->rules->params.count + 1, sizeof(Given));
+    if (!setup->params || !VECTOR_RESERVE(context, setup->components, count)) return false;
+    while (setup->components.count < count) {
+        Given *slots = memory_new(context, reader->rules->state.count + 1, sizeof(Given));
+        if (!slots) return false;
+        setup->components.at[setup->components.count++] = slots;
+    }
+    return true;
+}
+
+static Scanner scanner_of(const Reader *reader, const Item *item) {
+    Scanner scanner = scanner_over(reader->context, &reader->items.characters);
+    scanner.at = item->start;
+    scanner.end = item->end;
+    scanner.subject = item->is_turn ? "turn" : item->variable ? item->variable->name : NULL;
+    return scanner;
+}
+
+static bool has_owner(const Item *item) {
+    return item->variable || item->is_turn;
+}
+
+static bool claim(Reader *reader, const Item *item) {
+    const Variable *variable = item->variable;
+    const char *name = variable ? variable->name : "turn";
+    if (reader->kind == SETUP_PARAMS && (!variable || variable->kind != VARIABLE_PARAM))
+        return context_fail(reader->context, ZM_INVALID,
+                            "only params can be given here, and %s is not a param", name);
+    bool *is_taken =
+        variable ? &slot_of(reader, variable, item->component)->is_given : &reader->has_turn;
+    if (!*is_taken) return *is_taken = true;
+    context_fail(reader->context, ZM_INVALID, "%s is given twice", name);
+    if (variable && variable->depth)
+        context_add_detail(reader->context, "; if the shell expanded {2,7,9}, write 2,7,9");
+    else if (variable && variable->kind == VARIABLE_STATE && reader->rules->allows_sums)
+        context_add_detail(reader->context, "; a lone + starts another component of a sum");
+    return false;
+}
+
+/* The first variable that needs a value and has none. */
+static const Variable *next_open(const Reader *reader, size_t component) {
+    const Variable *variable;
+    for (size_t i = 0; (variable = settable_variable(reader->rules, i)); i++) {
+        bool applies =
+            variable->kind == VARIABLE_PARAM ? component == 0 : reader->kind != SETUP_PARAMS;
+        if (applies && !variable->value && !slot_of(reader, variable, component)->is_given)
+            return variable;
+    }
+    return NULL;
+}
+
+/* Whether the value is one element, not a whole list. */
+static bool is_plain(const Item *item) {
+    if (item->start == item->end || *item->start == '@' || closing_bracket(*item->start))
+        return false;
+    for (const uint32_t *at = item->start; at < item->end; at++)
+        if (is_comma(*at)) return false;
+    return true;
+}
+
+static bool takes_many_words(const Variable *variable) {
+    return variable && variable->depth == (holds_text(variable) ? 2 : 1);
+}
+
+static bool reject_extra(const Reader *reader, const Item *item) {
+    Scanner scanner = scanner_of(reader, item);
+    scanner_reject(&scanner, "is one value too many");
+    const char *lead = "; values without names fill ";
+    const Variable *variable, *with_default = NULL;
+    for (size_t i = 0; (variable = settable_variable(reader->rules, i)); i++) {
+        if (reader->kind == SETUP_PARAMS && variable->kind != VARIABLE_PARAM) break;
+        if (variable->value && !with_default) with_default = variable;
+        if (variable->value) continue;
+        context_add_detail(reader->context, "%s%s", lead, variable->name);
+        lead = ", ";
+    }
+    if (with_default)
+        context_add_detail(reader->context, "; to replace a default, give the name, as in %s=...",
+                           with_default->name);
+    else if (reader->kind != SETUP_PARAMS && reader->rules->allows_sums)
+        context_add_detail(reader->context, "; a lone + starts another component of a sum");
+    return false;
+}
+
+/* Gives each value without a name a variable, or joins it to the list before it. */
+static bool fill_open_variables(Reader *reader) {
+    Item *items = reader->items.list.at;
+    size_t kept = 0;
+    bool list_is_open = false; /* the last item kept is a list of plain words so far */
+    for (size_t i = 0; i < reader->items.list.count; i++) {
+        Item item = items[i];
+        if (has_owner(&item)) {
+            /* `piles=2 7 9` is one list when no other variable could want the 7. */
+            list_is_open = !next_open(reader, item.component);
+        } else if (list_is_open && items[kept - 1].component == item.component && is_plain(&item)) {
+            items[kept - 1].end = item.end;
+            continue;
+        } else {
+            item.variable = next_open(reader, item.component);
+            if (!item.variable) return reject_extra(reader, &item);
+            claim(reader, &item);
+            list_is_open = true;
+        }
+        list_is_open = list_is_open && takes_many_words(item.variable) && is_plain(&item);
+        items[kept++] = item;
+    }
+    reader->items.list.count = kept;
+    return true;
+}
+
+static bool is_range(const Item *item) {
+    if ((item->variable && item->variable->depth) || *item->start == '@') return false;
+    for (const uint32_t *at = item->start; at + 1 < item->end; at++)
+        if (at[0] == '.' && at[1] == '.') return true;
+    return false;
+}
+
+static bool read_range(Scanner *scanner, SetupAxis *axis) {
+    const Scanner start = *scanner;
+    if (*scanner->at == '.' || scanner->end[-1] == '.')
+        return scanner_reject(&start, "needs both its ends, as in 0..20");
+    if (!scanner_integer(scanner, &axis->low)) return false;
+    scanner_skip_blanks(scanner);
+    for (int dot = 0; dot < 2; dot++)
+        if (!scanner_take(scanner, '.')) return scanner_reject(&start, "is not a range like 0..20");
+    scanner_skip_blanks(scanner);
+    if (!scanner_integer(scanner, &axis->high) || !scanner_end_of_integer(scanner, start.at))
+        return false;
+    return axis->low <= axis->high || scanner_reject(&start, "is empty: put the lower end first");
+}
+
+static bool read_axis(Reader *reader, const Item *item) {
+    Scanner scanner = scanner_of(reader, item);
+    const Scanner start = scanner;
+    SetupAxis axis = {.variable = item->variable};
+    if (!read_range(&scanner, &axis)) return false;
+    if (item->is_turn && (axis.low < 0 || axis.high > 1))
+        return scanner_reject(&start, "must lie within 0..1");
+    if (item->variable) {
+        if (item->variable->kind == VARIABLE_STATE && item->component > 0)
+            return scanner_reject(&start, "is an axis, so it must be in the first component");
+        slot_of(reader, item->variable, item->component)->is_given = false;
+    }
+    return VECTOR_PUSH(reader->context, reader->setup->axes, axis);
+}
+
+static bool read_turn(Reader *reader, Scanner *scanner) {
+    const Scanner start = *scanner;
+    int64_t turn = 0;
+    if (!scanner_integer(scanner, &turn)) return false;
+    if (scanner_peek(scanner, 0) || turn < 0 || turn > 1)
+        return scanner_reject(&start, "is not 0 or 1");
+    reader->setup->turn = (int)turn;
+    return true;
+}
+
+static bool read_item(Reader *reader, const Item *item) {
+    if (reader->kind == SETUP_TABLE && is_range(item)) return read_axis(reader, item);
+    Scanner scanner = scanner_of(reader, item);
+    if (item->is_turn) return read_turn(reader, &scanner);
+    if (item->end - item->start == 2 && item->start[0] == '@' && item->start[1] == '-') {
+        if (reader->has_read_standard_input)
+            return scanner_reject(&scanner, "can give only one value: standard input is used up");
+        reader->has_read_standard_input = true;
+    }
+    Given *slot = slot_of(reader, item->variable, item->component);
+    return literal_read(&scanner, item->variable, &slot->value);
+}
+
+static bool read_items(Reader *reader) {
+    for (size_t i = 0; i < reader->items.list.count; i++)
+        if (has_owner(&reader->items.list.at[i]) && !claim(reader, &reader->items.list.at[i]))
+            return false;
+    if (!fill_open_variables(reader)) return false;
+    for (size_t i = 0; i < reader->items.list.count; i++)
+        if (!read_item(reader, &reader->items.list.at[i])) return false;
+    return true;
+}
+
+bool setup_read(Context *context, const Rules *rules, const char *const *words, size_t count,
+                SetupKind kind, Setup *setup) {
+    *setup = (Setup){0};
+    Reader reader = {.context = context, .rules = rules, .kind = kind, .setup = setup};
+    bool done = items_split(context, rules, words, count, &reader.items) && make_slots(&reader) &&
+                read_items(&reader);
+    items_free(context, &reader.items);
+    return done;
+}
+
+static void free_slots(Context *context, Variables variables, Given *slots) {
+    for (size_t i = 0; slots && i < variables.count; i++)
+        if (slots[i].is_given) value_release(context, slots[i].value, variables.at[i]->depth);
+    memory_free(context, slots);
+}
+
+void setup_free(Context *context, const Rules *rules, Setup *setup) {
+    free_slots(context, rules->params, setup->params);
+    for (size_t i = 0; i < setup->components.count; i++)
+        free_slots(context, rules->state, setup->components.at[i]);
+    memory_free(context, setup->components.at);
+    memory_free(context, setup->axes.at);
+    *setup = (Setup){0};
+}

@@ -29,3 +29,14 @@ foreach(test IN LISTS tests)
   set_tests_properties(${name} PROPERTIES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
                                           ENVIRONMENT "${environment}" TIMEOUT 600)
 endforeach()
+
+# Each fuzz/fuzz_*.c is a libFuzzer target; fuzz/run sets the compiler and its flags. In other
+# builds they are left out, but known to the linter.
+file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/fuzz_*.c)
+foreach(source IN LISTS fuzz_targets)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} EXCLUDE_FROM_ALL ${source} fuzz/fuzzing.c)
+  target_include_directories(${name} PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${name} PRIVATE zermelo_objects)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+endforeach()

@@ -60,7 +60,7 @@ struct Variable {
     VariableKind kind;
     size_t index; /* in Rules.params, .state or .constants, or in Function.locals or Rules.locals */
     int depth;
-    bool is_text;      /* a param or state variable whose innermost lists print as characters */
+    bool is_text;      /* a param, state variable or argument that prints as characters */
     bool is_sorted;    /* its outermost list is kept sorted */
     bool may_be_unset; /* a local that some read may reach before any assignment: an error */
     Domain domain;
@@ -115,12 +115,13 @@ typedef enum {
     EXPR_COMPREHENSION, /* the element; loops */
     EXPR_BUILTIN,       /* builtin, of one operand: gcd(a, b) is gcd([a, b]) */
     EXPR_CALL,          /* function; the operands are the arguments */
-    EXPR_QUERY          /* query, keywords, move; only in the judge block */
+    EXPR_QUERY          /* query, keywords, move; every variable without a default has a keyword */
 } ExprKind;
 
 /* A range, a comprehension, a written-out list or a conditional of these yields its elements one
- * at a time to a loop, to `in`, and to the built-ins from BUILTIN_LEN to BUILTIN_ALL, so an
- * element after the one that decides is not evaluated. */
+ * at a time to a comprehension's loop, to `in`, and to the built-ins from BUILTIN_LEN to
+ * BUILTIN_ALL, so an element after the one that decides is not evaluated. A `for` statement and a
+ * move's argument first build their list, unless it is a range or a conditional that picks one. */
 typedef enum {
     BUILTIN_LEN,
     BUILTIN_SUM, /* overflow of any running total is an error */

@@ -1,0 +1,86 @@
+/* Inside the machine. After a failure, evaluation goes on with 0 and [] until a loop or a
+ * statement notices; only the first failure is kept, so the stand-ins do no harm. */
+#ifndef ZERMELO_EVAL_INTERPRETER_H
+#define ZERMELO_EVAL_INTERPRETER_H
+
+#include "eval/arithmetic.h"
+#include "eval/machine.h"
+
+typedef enum { SLOT_EMPTY, SLOT_IN_PROGRESS, SLOT_SET, SLOT_READ_FROM_INPUT } SlotState;
+
+typedef struct {
+    Value value;
+    SlotState state;
+} Slot;
+
+struct Machine {
+    Context *context;
+    const Rules *rules;
+    Slot *params, *constants, *state;
+    Slot *origin; /* the state before the move that is being tried */
+    Slot *locals; /* of the code outside functions */
+    Slot *frame;  /* `locals`, or those of the running function */
+    int turn;
+    bool has_position; /* whether messages should name `origin` */
+
+    Step step;
+    Words arguments, parts;
+    VECTOR(const Variable *) doubtful_locals; /* those that may be read while unset */
+
+    Value result;
+    int calls;
+    const char *stack_start;
+
+    const JudgeHost *host;
+    Text line;
+};
+
+typedef enum { FLOW_NEXT, FLOW_BREAK, FLOW_CONTINUE, FLOW_RETURN, FLOW_STOP } Flow;
+
+enum { WORK_PER_STEP = 25 };
+
+/* Fails with the place and the position. Gives 0. */
+int64_t machine_fail(Machine *machine, Place place, const char *format, ...) PRINTF_LIKE(3);
+/* Guards the C stack around a call or a lazy value; undo it with `machine->calls--`. */
+bool machine_descend(Machine *machine, Place place);
+
+static inline void slot_set(Context *context, Slot *slot, Value value, int depth) {
+    value_release(context, slot->value, depth);
+    slot->value = value;
+    if (slot->state < SLOT_SET) slot->state = SLOT_SET;
+}
+
+void slots_clear(Context *context, Slot *slots, Variables variables);
+
+/* The slot of a local or state variable that is about to change. */
+Slot *machine_slot_to_change(Machine *machine, const Variable *variable);
+/* Borrowed. `place` is that of the use. */
+Value machine_read(Machine *machine, const Variable *variable, Place place);
+/* Sorts and marks a value as its variable says. */
+bool machine_shape(Machine *machine, const Variable *variable, Value *value);
+bool machine_is_in_domain(Machine *machine, const Variable *variable, Value value);
+
+/* The caller releases it. */
+List *machine_list(Machine *machine, const Expr *expr);
+/* Where an index points in a list, or a failure. */
+bool machine_locate(Machine *machine, const Expr *index, int64_t number, const List *list,
+                    size_t *at);
+bool list_append(Context *context, List **list, int depth, const List *more);
+Value machine_builtin(Machine *machine, const Expr *call);
+Value machine_call(Machine *machine, const Expr *call);
+
+/* `element` is borrowed. Return false to stop. */
+typedef bool ElementVisitor(Machine *machine, Value element, void *user);
+
+/* Each is true if it reached the end. The first makes elements as they are wanted; the second
+ * settles them all beforehand, and can leave out repeats. */
+bool machine_each(Machine *machine, const Expr *list, ElementVisitor *visit, void *user);
+bool machine_each_settled(Machine *machine, const Expr *list, bool skip_repeats,
+                          ElementVisitor *visit, void *user);
+bool machine_contains(Machine *machine, const Expr *list, Value element);
+
+Flow machine_run(Machine *machine, Block block);
+Flow machine_add_part(Machine *machine, const Stmt *part);
+Flow machine_run_judge_statement(Machine *machine, const Stmt *statement);
+
+#endif

@@ -23,6 +23,15 @@ typedef struct {
     int64_t low, high;
 } Interval;
 
+static inline bool interval_is_empty(Interval interval) {
+    return interval.low > interval.high;
+}
+
+/* `divisor` is positive. */
+static inline int64_t floor_divide(int64_t dividend, int64_t divisor) {
+    return dividend / divisor - (dividend % divisor < 0);
+}
+
 static inline Linear linear_number(int64_t number) {
     return (Linear){.constant = number};
 }

@@ -10,8 +10,8 @@
  *     x >= m + 1, x <= 2m, i + x <= n:   (i, m) -> (i + x, x)   gain S[i + x] - S[i]
  *
  * An argument over a list, or over a constant range of at most UNROLLED_RANGE values, gets a piece
- * for each value. So does one over a longer constant range if it is used in a way that is not
- * linear. Any other is a symbol. */
+ * for each value. So does one over a constant range of a few thousand if it is used in a way that
+ * is not linear. Any other is a symbol. */
 #ifndef ZERMELO_SHAPE_SHAPE_H
 #define ZERMELO_SHAPE_SHAPE_H
 
@@ -101,10 +101,12 @@ typedef struct {
      * never share a choice of state, turn, move and arguments, but may have the same effect. */
     Pieces moves;
     Pieces endings; /* disjoint: where an end rule or `end if` holds */
+    Pieces ongoing; /* disjoint: everywhere else */
     Pieces payoffs; /* for player 0; disjoint and complete, or none if there is no `payoff` */
 
-    /* Where a move, an end rule or the payoff raises an error, such as an index outside its list.
-     * The pieces above do not exclude these places, and mean nothing there: see shape_is_safe. */
+    /* Where a move, an end rule or the payoff may raise an error, such as an index outside its
+     * list. The pieces above do not exclude these places, and mean nothing there: see
+     * shape_is_safe. */
     Pieces hazards;
     /* No step of the rules overflows while each state variable's magnitude is at most this. Sums
      * of gains along a line of play are the engine's concern. -1 if there is no such number. */

@@ -1,0 +1,164 @@
+/* Expressions on symbols: variables, arithmetic and conditions. */
+#include "eval/arithmetic.h"
+#include "shape/path.h"
+
+enum { NESTING_FOLLOWED = 200 };
+
+static const Linear ZERO = {0}, ONE = {.constant = 1};
+
+/* floor(dividend / divisor), for a divisor other than 0. */
+static Linear quotient(Path *path, Linear dividend, int64_t divisor) {
+    if (divisor < 0) return quotient(path, path_add(path, ZERO, -1, dividend), -divisor);
+    Linear exact = linear_number(floor_divide(dividend.constant, divisor));
+    bool is_exact = true;
+    for (size_t i = 0; i < SYMBOL_LIMIT; i++) {
+        is_exact &= dividend.of[i] % divisor == 0;
+        exact.of[i] = dividend.of[i] / divisor;
+    }
+    if (is_exact) return exact;
+    Growth growth = path_growth(path, &dividend);
+    growth = (Growth){growth.slope / (double)divisor, growth.offset / (double)divisor + 1};
+    Symbol symbol = {.kind = SYMBOL_QUOTIENT, .operand = dividend, .divisor = divisor};
+    return path_symbol(path, symbol, growth);
+}
+
+static Linear remainder_of(Path *path, Linear dividend, int64_t divisor) {
+    return path_add(path, dividend, -divisor, quotient(path, dividend, divisor));
+}
+
+/* False unless `a operation b` is linear. */
+static bool apply_constant(Path *path, ExprKind operation, Linear a, int64_t b, Linear *result) {
+    bool is_shift = b >= 0 && b < 62, is_mask = b >= 0 && b < INT64_MAX && !(b & (b + 1));
+    if (operation == EXPR_MULTIPLY)
+        *result = path_add(path, ZERO, b, a);
+    else if (operation == EXPR_DIVIDE && b)
+        *result = quotient(path, a, b);
+    else if (operation == EXPR_MODULO && b)
+        *result = remainder_of(path, a, b);
+    else if (operation == EXPR_SHIFT_LEFT && is_shift)
+        *result = path_add(path, ZERO, INT64_C(1) << b, a);
+    else if (operation == EXPR_SHIFT_RIGHT && is_shift)
+        *result = quotient(path, a, INT64_C(1) << b);
+    else if (operation == EXPR_BIT_AND && is_mask)
+        *result = remainder_of(path, a, b + 1);
+    else
+        return false;
+    return true;
+}
+
+static Linear arithmetic(Path *path, const Expr *expr) {
+    ExprKind kind = expr->kind;
+    Linear a = path_integer(path, expr->operands.at[0]);
+    Linear b = path_integer(path, expr->operands.at[1]), result;
+    bool a_varies = linear_reads(&a), b_varies = linear_reads(&b);
+    if (!a_varies && !b_varies) {
+        int64_t number = 0;
+        if (!arithmetic_apply(kind, a.constant, b.constant, &number))
+            return path_number(path, number);
+        path_stop(path, PATH_HAZARD);
+        return ZERO;
+    }
+    if (kind == EXPR_MIN) return path_at_most(path, a, b) ? a : b;
+    if (kind == EXPR_MAX) return path_at_most(path, b, a) ? a : b;
+    if (kind == EXPR_ADD || kind == EXPR_SUBTRACT)
+        return path_computes(path, path_add(path, a, kind == EXPR_ADD ? 1 : -1, b));
+    bool commutes = kind == EXPR_MULTIPLY || kind == EXPR_BIT_AND;
+    if ((!b_varies && apply_constant(path, kind, a, b.constant, &result)) ||
+        (!a_varies && commutes && apply_constant(path, kind, b, a.constant, &result)))
+        return path_computes(path, result);
+    return path_defer(path, expr).number;
+}
+
+static bool is_true(Path *path, Linear value) {
+    return path_at_most(path, ONE, value) || !path_at_most(path, ZERO, value);
+}
+
+static bool compare(Path *path, const Expr *expr) {
+    Datum a = path_evaluate(path, expr->operands.at[0]);
+    Datum b = path_evaluate(path, expr->operands.at[1]);
+    if (expr->kind == EXPR_EQUAL || expr->kind == EXPR_NOT_EQUAL) {
+        bool known = true, same = path_same(path, &a, &b, &known);
+        if (known) return same == (expr->kind == EXPR_EQUAL);
+    }
+    if (expr->operands.at[0]->depth) return is_true(path, path_defer(path, expr).number);
+    switch (expr->kind) {
+    case EXPR_LESS: return !path_at_most(path, b.number, a.number);
+    case EXPR_LESS_EQUAL: return path_at_most(path, a.number, b.number);
+    case EXPR_GREATER: return !path_at_most(path, a.number, b.number);
+    default: return path_at_most(path, b.number, a.number);
+    }
+}
+
+static Datum read_variable(Path *path, const Variable *variable) {
+    if (variable->kind == VARIABLE_STATE) return datum_number(path->state[variable->index]);
+    if (path->locals[variable->index].kind != DATUM_UNSET) return path->locals[variable->index];
+    path_stop(path, PATH_HAZARD);
+    return datum_number(ZERO);
+}
+
+static Linear integer_operation(Path *path, const Expr *expr) {
+    Expr *const *operands = expr->operands.at;
+    switch (expr->kind) {
+    case EXPR_NUMBER: return path_number(path, expr->number);
+    case EXPR_TURN: return linear_number(path_turn(path));
+    case EXPR_NEGATE:
+        return path_computes(path, path_add(path, ZERO, -1, path_integer(path, operands[0])));
+    case EXPR_INVERT: return path_add(path, linear_number(-1), -1, path_integer(path, operands[0]));
+    case EXPR_NOT: return linear_number(!path_test(path, operands[0]));
+    case EXPR_AND:
+        return linear_number(path_test(path, operands[0]) && path_test(path, operands[1]));
+    case EXPR_OR:
+        return linear_number(path_test(path, operands[0]) || path_test(path, operands[1]));
+    default:
+        return expr->kind >= EXPR_EQUAL ? linear_number(compare(path, expr))
+                                        : arithmetic(path, expr);
+    }
+}
+
+static Datum evaluate(Path *path, const Expr *expr) {
+    Expr *const *operands = expr->operands.at;
+    Datum datum = {.kind = DATUM_RANGE};
+    switch (expr->kind) {
+    case EXPR_VARIABLE:
+        if (expr->variable->kind == VARIABLE_STATE || expr->variable->kind == VARIABLE_LOCAL)
+            return read_variable(path, expr->variable);
+        return path_recall(path, expr, &datum) ? datum : datum_number(ZERO);
+    case EXPR_CONDITIONAL:
+        return path_evaluate(path, operands[path_test(path, operands[0]) ? 1 : 2]);
+    case EXPR_RANGE:
+        datum.number = path_integer(path, operands[0]);
+        datum.last = path_integer(path, operands[1]);
+        return datum;
+    case EXPR_LIST:
+    case EXPR_INDEX:
+    case EXPR_SLICE:
+    case EXPR_IN:
+    case EXPR_BUILTIN:
+        return path_recall(path, expr, &datum) ? datum : path_list_operation(path, expr);
+    case EXPR_CALL: return path_recall(path, expr, &datum) ? datum : path_call(path, expr);
+    case EXPR_FORMAT:
+    case EXPR_CONCAT:
+    case EXPR_REPEAT:
+    case EXPR_COMPREHENSION:
+    case EXPR_QUERY: return path_recall(path, expr, &datum) ? datum : path_defer(path, expr);
+    default: return datum_number(integer_operation(path, expr));
+    }
+}
+
+Datum path_evaluate(Path *path, const Expr *expr) {
+    if (path->nesting > NESTING_FOLLOWED) path_give_up(path, "an expression is nested too deeply");
+    if (!path_work(path, 1)) return datum_number(ZERO);
+    path->line = expr->place.line;
+    path->nesting++;
+    Datum datum = evaluate(path, expr);
+    path->nesting--;
+    return path_runs(path) ? datum : datum_number(ZERO);
+}
+
+Linear path_integer(Path *path, const Expr *expr) {
+    return path_evaluate(path, expr).number;
+}
+
+bool path_test(Path *path, const Expr *expr) {
+    return is_true(path, path_integer(path, expr)) && path_runs(path);
+}

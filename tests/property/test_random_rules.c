@@ -28,7 +28,7 @@ static void the_default_choice_agrees(void **state) {
 }
 
 static bool compiles(const Engine *engine) {
-    return strstr(engine->name, "native") || strstr(engine->name, "dense");
+    return strstr(engine->name, "compiled") || strstr(engine->name, "dense");
 }
 
 static void every_engine_agrees(void **state) {

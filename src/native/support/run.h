@@ -23,6 +23,7 @@ typedef struct {
     int64_t number;
     Seq list;
     const int64_t *sums; /* of the list's prefixes; NULL if a sum of a slice might overflow */
+    bool is_known;       /* for programs that work out each value when it is first read */
 } Datum;
 
 typedef struct Run Run;

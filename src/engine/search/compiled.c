@@ -1,0 +1,122 @@
+/* The graph of single components, from compiled rules. */
+#include <math.h>
+#include <stdio.h>
+
+#include "engine/search/graph.h"
+#include "native/binding.h"
+#include "native/expansion.h"
+#include "native/module.h"
+
+enum { WORK_PER_STEP = 2 };
+
+/* What all sets of params share. */
+typedef struct {
+    Text source;
+    Module *module;
+    double seconds;   /* that loading would take; negative until someone asks */
+    char reason[200]; /* why there is no module, once that is known */
+} Shared;
+
+typedef struct {
+    Graph graph;
+    Expand *expand;
+    Arena data;
+    Runner runner;
+    Keys key;
+    Words component;
+} Compiled;
+
+static void discard_shared(Context *context, void *item) {
+    Shared *shared = item;
+    module_free(context, shared->module);
+    memory_free(context, shared->source.at);
+    memory_free(context, shared);
+}
+
+static Shared *find_shared(Job *job) {
+    static const char shelf_key = 0;
+    Shared *shared = shelf_get(job->game_shelf, &shelf_key);
+    if (shared) return shared;
+    shared = memory_new(job->context, 1, sizeof *shared);
+    if (!shared) return NULL;
+    shared->seconds = -1;
+    Generator *generator = generator_new(job->context, job->rules);
+    if (generator) generate_expansion(generator, false);
+    bool is_written = generator && generator_finish(generator, &shared->source);
+    generator_free(generator);
+    if (!is_written) discard_shared(job->context, shared);
+    return is_written &&
+                   shelf_put(job->context, job->game_shelf, &shelf_key, shared, discard_shared)
+               ? shared
+               : NULL;
+}
+
+double compiled_graph_seconds(Job *job) {
+    Shared *shared = find_shared(job);
+    if (!shared) return INFINITY;
+    if (shared->module) return 0;
+    if (shared->seconds < 0) shared->seconds = module_seconds(job->context, &shared->source);
+    if (isinf(shared->seconds))
+        job_decline(job, 0, "%s", shared->reason[0] ? shared->reason : "there is no C compiler");
+    return shared->seconds;
+}
+
+static Expand *load(Job *job) {
+    Shared *shared = find_shared(job);
+    if (!shared) return NULL;
+    if (!shared->module && !shared->reason[0])
+        shared->module =
+            module_load(job->context, &shared->source, shared->reason, sizeof shared->reason);
+    if (shared->module) return (Expand *)module_function(shared->module, "expand");
+    if (!context_ok(job->context)) shared->reason[0] = '\0';
+    if (shared->reason[0]) shared->seconds = INFINITY;
+    job_decline(job, 0, "%s", shared->reason);
+    return NULL;
+}
+
+/* Has the interpreter find and word the error. */
+static bool report_fault(Compiled *self) {
+    Job *job = self->graph.job;
+    runner_resume(&self->runner);
+    if (context_ok(job->context) &&
+        key_unpack(job->context, job->rules, self->key.at, &self->component) &&
+        binding_replay(job->context, job->machine, self->component.at, key_turn(self->key.at)))
+        job_decline(job, 0, "compiled code met a case that only the interpreter handles");
+    return false;
+}
+
+static bool expand(Graph *graph, const uint64_t *key, SuccessorVisitor *visit, void *user,
+                   Leaf *leaf) {
+    Compiled *self = (Compiled *)graph;
+    int64_t steps = runner_steps(&self->runner);
+    self->key.count = 0;
+    if (!keys_add(graph->job->context, &self->key, key)) return false;
+    self->expand(&self->runner.run, self->key.at, visit, user, leaf);
+    if (self->runner.run.stopped) return report_fault(self);
+    return graph_spend(graph, WORK_PER_STEP * (runner_steps(&self->runner) - steps));
+}
+
+static void free_graph(Graph *graph) {
+    Compiled *self = (Compiled *)graph;
+    Context *context = graph->job->context;
+    runner_free(&self->runner);
+    arena_free(context, &self->data);
+    memory_free(context, self->key.at);
+    memory_free(context, self->component.at);
+    memory_free(context, self);
+}
+
+Graph *compiled_graph(Job *job, Effort *effort) {
+    Compiled *self = memory_new(job->context, 1, sizeof *self);
+    if (!self) return NULL;
+    self->graph = (Graph){job, effort, expand, free_graph};
+    Datum *data = binding_data(job->context, job->rules, job->machine, &self->data);
+    self->runner = runner_start(job->context, data);
+    if (data)
+        self->expand = load(job);
+    else
+        job_decline(job, 0, "a constant has an error, which counts only if play reads it");
+    if (self->expand) return &self->graph;
+    free_graph(&self->graph);
+    return NULL;
+}

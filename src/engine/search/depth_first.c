@@ -1,0 +1,179 @@
+/* Memoised search on a stack of its own. Expanding a position first uses the successors that are
+ * known, which often shows a win with no search at all, and notes a limited number of the others.
+ * Those are solved in turn; if some were left out, the position is expanded again. */
+#include <string.h>
+
+#include "engine/search/walks.h"
+
+/* The value of a position on the stack. Margins that low are left to another engine. */
+#define BUSY (MEMO_UNKNOWN + 1)
+
+enum {
+    WORK_PER_MOVE = 30,
+    WORK_PER_POSITION = 100,
+    /* Successors noted at first: many while the stack is small, few once play runs deep. */
+    WIDE_BATCH = 256,
+    NARROW_BATCH = 2,
+    SMALL_STACK = 1 << 20
+};
+
+/* A note is these words, then the successor's key. */
+enum { NOTE_GAIN, NOTE_AGAIN, NOTE_KEY };
+
+typedef struct {
+    size_t note;  /* its own, in Walk.notes */
+    size_t first; /* of its successors' notes, which run to the end while it is the top frame */
+    size_t next;
+    int64_t best;
+    uint32_t batch;
+    bool is_complete; /* `best` and the notes cover every move */
+} Frame;
+
+typedef struct {
+    Graph *graph;
+    Context *context;
+    Ask ask;
+    Memo *values;
+    VECTOR(Frame) frames;
+    Keys notes;
+    Frame *top;
+    size_t noted;
+    Words options; /* Grundy values of the moves */
+    VECTOR(bool) seen;
+    bool has_stopped;
+} Walk;
+
+static const uint64_t *noted_key(const Walk *walk, size_t note) {
+    return walk->notes.at + note + NOTE_KEY;
+}
+
+static bool add_note(Walk *walk, const uint64_t *key, int64_t gain, bool again) {
+    walk->noted++;
+    return VECTOR_PUSH(walk->context, walk->notes, (uint64_t)gain) &&
+           VECTOR_PUSH(walk->context, walk->notes, again) &&
+           keys_add(walk->context, &walk->notes, key);
+}
+
+static bool stop_for_overflow(Walk *walk) {
+    job_decline(walk->graph->job, 0, "a margin overflows");
+    walk->has_stopped = true;
+    return false;
+}
+
+static bool take_value(Walk *walk, int64_t value, int64_t gain, bool again) {
+    if (__builtin_add_overflow(gain, again ? value : -value, &value) || value <= BUSY)
+        return stop_for_overflow(walk);
+    if (value > walk->top->best) walk->top->best = value;
+    return true;
+}
+
+static bool is_won(const Walk *walk) {
+    return walk->ask == ASK_OUTCOME && walk->top->best == ZM_WIN;
+}
+
+static bool wants_more(Walk *walk) {
+    walk->has_stopped = !graph_spend(walk->graph, WORK_PER_MOVE);
+    if (walk->noted >= walk->top->batch) walk->top->is_complete = false;
+    return !walk->has_stopped && walk->noted < walk->top->batch;
+}
+
+static bool visit_for_best(void *user, const Successor *successor) {
+    Walk *walk = user;
+    int64_t value = memo_get(walk->values, successor->keys), gain = 0;
+    if (__builtin_sub_overflow(successor->gain, successor->give, &gain))
+        return stop_for_overflow(walk);
+    bool is_done = value > BUSY ? take_value(walk, value, gain, successor->again)
+                                : add_note(walk, successor->keys, gain, successor->again);
+    return is_done && !is_won(walk) && wants_more(walk);
+}
+
+static bool visit_for_mex(void *user, const Successor *successor) {
+    Walk *walk = user;
+    int64_t option = 0;
+    for (const uint64_t *key = successor->keys; key < successor->end; key = key_end(key)) {
+        int64_t value = memo_get(walk->values, key);
+        if (value <= BUSY && !add_note(walk, key, 0, false)) return false;
+        option ^= value;
+    }
+    if (walk->noted) walk->top->is_complete = false;
+    return (walk->noted || VECTOR_PUSH(walk->context, walk->options, option)) && wants_more(walk);
+}
+
+static bool take_mex(Walk *walk) {
+    size_t count = walk->options.count;
+    if (!VECTOR_RESERVE(walk->context, walk->seen, count + 1)) return false;
+    memset(walk->seen.at, 0, (count + 1) * sizeof *walk->seen.at);
+    for (size_t i = 0; i < count; i++)
+        if ((uint64_t)walk->options.at[i] < count) walk->seen.at[walk->options.at[i]] = true;
+    for (walk->top->best = 0; walk->seen.at[walk->top->best];) walk->top->best++;
+    return true;
+}
+
+static bool expand_top(Walk *walk) {
+    Frame *top = walk->top;
+    Leaf leaf;
+    walk->notes.count = top->next = top->first;
+    walk->noted = walk->options.count = 0;
+    top->is_complete = true;
+    if (!walk->graph->expand(walk->graph, noted_key(walk, top->note),
+                             walk->ask == ASK_GRUNDY ? visit_for_mex : visit_for_best, walk,
+                             &leaf) ||
+        walk->has_stopped || !context_ok(walk->context))
+        return false;
+    /* Growing batches keep the repeated work within a small factor. */
+    if (top->batch < UINT32_MAX / 8) top->batch *= 8;
+    if (walk->ask == ASK_GRUNDY) return !top->is_complete || take_mex(walk);
+    return !leaf.is_leaf || take_value(walk, 0, leaf.value, false);
+}
+
+static bool open_frame(Walk *walk, size_t note) {
+    size_t end = walk->notes.count;
+    Frame frame = {note, end, end, MEMO_UNKNOWN, end < SMALL_STACK ? WIDE_BATCH : NARROW_BATCH,
+                   false};
+    int64_t *value = memo_place(walk->context, walk->values, noted_key(walk, note));
+    if (!value || !VECTOR_PUSH(walk->context, walk->frames, frame)) return false;
+    *value = BUSY;
+    return graph_spend(walk->graph, WORK_PER_POSITION);
+}
+
+/* The key is in the table already, so this cannot fail. */
+static void close_frame(Walk *walk, int64_t value) {
+    const Frame *frame = &walk->frames.at[--walk->frames.count];
+    *memo_place(walk->context, walk->values, noted_key(walk, frame->note)) = value;
+    walk->notes.count = frame->first;
+}
+
+static bool take_note(Walk *walk, int64_t value) {
+    const uint64_t *note = walk->notes.at + walk->top->next;
+    walk->top->next = (size_t)(key_end(note + NOTE_KEY) - walk->notes.at);
+    return walk->ask == ASK_GRUNDY ||
+           take_value(walk, value, (int64_t)note[NOTE_GAIN], note[NOTE_AGAIN]);
+}
+
+static Verdict run(Walk *walk, const uint64_t *root) {
+    bool goes_on = add_note(walk, root, 0, false) && open_frame(walk, 0);
+    while (goes_on && walk->frames.count) {
+        Frame *top = walk->top = &walk->frames.at[walk->frames.count - 1];
+        if (is_won(walk) || (top->is_complete && top->next == walk->notes.count)) {
+            close_frame(walk, top->best);
+        } else if (top->next == walk->notes.count) {
+            goes_on = expand_top(walk);
+        } else {
+            int64_t value = memo_get(walk->values, noted_key(walk, top->next));
+            if (value == BUSY) return CYCLIC;
+            goes_on = value == MEMO_UNKNOWN ? open_frame(walk, top->next) : take_note(walk, value);
+        }
+    }
+    return goes_on ? ANSWERED : graph_stopped(walk->graph);
+}
+
+Verdict walk_depth_first(Graph *graph, Ask ask, const uint64_t *root, Memo *values) {
+    Walk walk = {.graph = graph, .context = graph->job->context, .ask = ask, .values = values};
+    Verdict verdict = run(&walk, root);
+    while (walk.frames.count) close_frame(&walk, MEMO_UNKNOWN);
+    memory_free(walk.context, walk.frames.at);
+    memory_free(walk.context, walk.notes.at);
+    memory_free(walk.context, walk.options.at);
+    memory_free(walk.context, walk.seen.at);
+    return verdict;
+}

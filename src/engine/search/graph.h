@@ -1,0 +1,50 @@
+/* A game as the searches see it: keys, and the moves between them. */
+#ifndef ZERMELO_ENGINE_SEARCH_GRAPH_H
+#define ZERMELO_ENGINE_SEARCH_GRAPH_H
+
+#include "engine/engine.h"
+#include "engine/search/key.h"
+
+/* Work on one request, in rough nanoseconds. */
+typedef struct {
+    int64_t spent, allowed;
+} Effort;
+
+typedef struct Graph Graph;
+
+struct Graph {
+    Job *job;
+    Effort *effort;
+    /* Visits the moves in rule order. The key may move once the visits have begun, and a visitor
+     * must not call the graph. False after a failure or job_decline. */
+    bool (*expand)(Graph *graph, const uint64_t *key, SuccessorVisitor *visit, void *user,
+                   Leaf *leaf);
+    void (*free)(Graph *graph);
+};
+
+/* Counts work. False, after a failure or job_decline, when the search must stop. */
+static inline bool graph_spend(Graph *graph, int64_t work) {
+    graph->effort->spent += work;
+    if (graph->effort->spent <= graph->effort->allowed)
+        return context_tick(graph->job->context, work);
+    job_decline(graph->job, 0, "the search did not end within its allowance");
+    return false;
+}
+
+/* What a false from the functions above means. */
+static inline Verdict graph_stopped(const Graph *graph) {
+    return context_ok(graph->job->context) ? DECLINED : FAILED;
+}
+
+/* Single components. Each gives NULL after a failure or job_decline. */
+Graph *interpreted_graph(Job *job, Effort *effort);
+Graph *compiled_graph(Job *job, Effort *effort);
+/* What compiled_graph would take now; INFINITY after job_decline. */
+double compiled_graph_seconds(Job *job);
+
+/* Whole sums of the positions of `components`, which must outlive it. */
+Graph *sum_graph(Graph *components);
+/* Replaces `key` by that of a position. */
+bool sum_graph_key(Graph *sums, Span position, Keys *key);
+
+#endif

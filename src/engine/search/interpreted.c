@@ -1,0 +1,75 @@
+/* The graph of single components, from the interpreter. */
+#include "engine/search/graph.h"
+
+enum { WORK_PER_POSITION = 300, WORK_PER_MOVE = 150, WORK_PER_WORD = 20 };
+
+typedef struct {
+    Graph graph;
+    Words component;
+    Keys parts;
+    int turn;
+    bool has_move, has_stopped;
+    SuccessorVisitor *visit;
+    void *user;
+} Interpreted;
+
+static bool pass_on(void *user, const Step *step) {
+    Interpreted *self = user;
+    const Job *job = self->graph.job;
+    const int64_t *part = step->parts.at;
+    int turn = step->again ? self->turn : 1 - self->turn;
+    self->has_move = true;
+    self->parts.count = 0;
+    for (size_t i = 0; i < step->part_count; i++)
+        if (!key_pack(job->context, job->rules, &part, turn, &self->parts)) return false;
+    self->has_stopped =
+        !graph_spend(&self->graph, WORK_PER_MOVE + WORK_PER_WORD * (int64_t)step->parts.count);
+    Successor successor = {self->parts.at, self->parts.at + self->parts.count, step->gain,
+                           step->give, .again = step->again};
+    return !self->has_stopped && self->visit(self->user, &successor);
+}
+
+static bool value_payoff(Interpreted *self, Leaf *leaf) {
+    Job *job = self->graph.job;
+    if (!machine_payoff(job->machine, self->component.at, self->turn, &leaf->value)) return false;
+    if (self->turn == 0 || !__builtin_sub_overflow(0, leaf->value, &leaf->value)) return true;
+    job_decline(job, 0, "a margin overflows");
+    return false;
+}
+
+static bool expand(Graph *graph, const uint64_t *key, SuccessorVisitor *visit, void *user,
+                   Leaf *leaf) {
+    Interpreted *self = (Interpreted *)graph;
+    const Job *job = graph->job;
+    Ending ending;
+    self->turn = key_turn(key);
+    self->has_move = self->has_stopped = false;
+    self->visit = visit;
+    self->user = user;
+    if (!graph_spend(graph, WORK_PER_POSITION) ||
+        !key_unpack(job->context, job->rules, key, &self->component) ||
+        !machine_ending(job->machine, self->component.at, self->turn, &ending))
+        return false;
+    if (!ending.is_over)
+        machine_moves(job->machine, self->component.at, self->turn, NULL, pass_on, self);
+    if (self->has_stopped || !context_ok(job->context)) return false;
+    *leaf = (Leaf){!self->has_move, ending.is_over ? ending.outcome : job->rules->stuck};
+    return self->has_move || !job->rules->is_scoring || value_payoff(self, leaf);
+}
+
+static void free_graph(Graph *graph) {
+    Interpreted *self = (Interpreted *)graph;
+    Context *context = graph->job->context;
+    memory_free(context, self->component.at);
+    memory_free(context, self->parts.at);
+    memory_free(context, self);
+}
+
+Graph *interpreted_graph(Job *job, Effort *effort) {
+    Interpreted *self = memory_new(job->context, 1, sizeof *self);
+    if (!self) return NULL;
+    self->graph = (Graph){job, effort, expand, free_graph};
+    if (VECTOR_RESERVE(job->context, self->parts, 1)) return &self->graph;
+    free_graph(&self->graph);
+    return NULL;
+}

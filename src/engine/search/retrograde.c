@@ -1,0 +1,128 @@
+/* Retrograde analysis: list the positions, then spread results backwards from the ends. What they
+ * never reach is a draw. Positions are settled in order of distance, so a win takes that of its
+ * first winning move to be settled, and a loss that of its last move. */
+#include "engine/search/walks.h"
+
+enum { WORK_PER_MOVE = 80, WORK_PER_POSITION = 150, MOST = INT32_MAX };
+
+typedef struct {
+    uint32_t last_edge;  /* of those that lead here, counted from 1 */
+    uint32_t open_moves; /* not yet known to lose */
+    uint32_t distance;
+    zm_outcome outcome; /* a draw until it is settled */
+} Node;
+
+typedef struct {
+    uint32_t from : 31, again : 1;
+    uint32_t earlier; /* with the same target, counted from 1 */
+} Edge;
+
+typedef struct {
+    Graph *graph;
+    Context *context;
+    const Memo *known; /* outcomes that need no search; may be NULL */
+    Memo numbers;
+    Keys keys; /* in the order of the nodes */
+    VECTOR(Node) nodes;
+    VECTOR(Edge) edges;
+    VECTOR(uint32_t) settled;
+    uint32_t current;
+    bool has_stopped;
+} Analysis;
+
+static bool find_node(Analysis *self, const uint64_t *key, size_t *node) {
+    int64_t *number = memo_place(self->context, &self->numbers, key);
+    if (!number) return false;
+    if (*number == MEMO_UNKNOWN) {
+        *number = (int64_t)self->nodes.count;
+        if (!keys_add(self->context, &self->keys, key) ||
+            !VECTOR_PUSH(self->context, self->nodes, (Node){.outcome = ZM_DRAW}))
+            return false;
+    }
+    *node = (size_t)*number;
+    return true;
+}
+
+static bool add_edge(void *user, const Successor *successor) {
+    Analysis *self = user;
+    size_t target = 0;
+    if (self->edges.count >= MOST)
+        return context_fail(self->context, ZM_LIMIT,
+                            "play can cycle, and there are more than %d moves to analyse", MOST);
+    if (!find_node(self, successor->keys, &target)) return false;
+    Edge edge = {self->current & MOST, successor->again, self->nodes.at[target].last_edge};
+    if (!VECTOR_PUSH(self->context, self->edges, edge)) return false;
+    self->nodes.at[target].last_edge = (uint32_t)self->edges.count;
+    self->nodes.at[self->current].open_moves++;
+    self->has_stopped = !graph_spend(self->graph, WORK_PER_MOVE);
+    return !self->has_stopped;
+}
+
+static bool settle(Analysis *self, uint32_t node, zm_outcome outcome, uint32_t distance) {
+    self->nodes.at[node].outcome = outcome;
+    self->nodes.at[node].distance = distance;
+    return outcome == ZM_DRAW || VECTOR_PUSH(self->context, self->settled, node);
+}
+
+static bool list_positions(Analysis *self, const uint64_t *root) {
+    size_t first = 0;
+    if (!find_node(self, root, &first)) return false;
+    for (size_t at = 0; at < self->keys.count; at += 1 + self->keys.at[at], self->current++) {
+        const uint64_t *key = self->keys.at + at;
+        Leaf leaf = {true, self->known ? memo_get(self->known, key) : MEMO_UNKNOWN};
+        if (!graph_spend(self->graph, WORK_PER_POSITION)) return false;
+        if (leaf.value == MEMO_UNKNOWN &&
+            (!self->graph->expand(self->graph, key, add_edge, self, &leaf) || self->has_stopped ||
+             !context_ok(self->context)))
+            return false;
+        if (leaf.is_leaf && !settle(self, self->current, (zm_outcome)leaf.value, 0)) return false;
+    }
+    return true;
+}
+
+static bool spread_results(Analysis *self) {
+    for (size_t i = 0; i < self->settled.count; i++) {
+        Node node = self->nodes.at[self->settled.at[i]];
+        for (uint32_t at = node.last_edge; at; at = self->edges.at[at - 1].earlier) {
+            Edge edge = self->edges.at[at - 1];
+            Node *from = &self->nodes.at[edge.from];
+            zm_outcome outcome = (zm_outcome)(edge.again ? node.outcome : -node.outcome);
+            if (!context_tick(self->context, 30)) return false;
+            if (from->outcome == ZM_DRAW && (outcome == ZM_WIN || --from->open_moves == 0) &&
+                !settle(self, edge.from, outcome, node.distance + 1))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool store_results(Analysis *self, Memo *values) {
+    const uint64_t *key = self->keys.at;
+    memo_free(self->context, &self->numbers);
+    for (size_t i = 0; i < self->nodes.count; i++, key = key_end(key)) {
+        int64_t *value = memo_place(self->context, values, key);
+        if (!value || !context_tick(self->context, 50)) return false;
+        *value = self->known ? (int64_t)self->nodes.at[i].outcome : self->nodes.at[i].distance;
+    }
+    return true;
+}
+
+static Verdict analyse(Graph *graph, const uint64_t *root, const Memo *known, Memo *values) {
+    Analysis self = {.graph = graph, .context = graph->job->context, .known = known};
+    bool is_done =
+        list_positions(&self, root) && spread_results(&self) && store_results(&self, values);
+    memo_free(self.context, &self.numbers);
+    memory_free(self.context, self.keys.at);
+    memory_free(self.context, self.nodes.at);
+    memory_free(self.context, self.edges.at);
+    memory_free(self.context, self.settled.at);
+    return is_done ? ANSWERED : graph_stopped(graph);
+}
+
+Verdict walk_retrograde(Graph *graph, const uint64_t *root, Memo *values) {
+    return analyse(graph, root, values, values);
+}
+
+Verdict walk_distances(Graph *graph, const uint64_t *root, Memo *values) {
+    return analyse(graph, root, NULL, values);
+}

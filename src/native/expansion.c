@@ -1,0 +1,81 @@
+#include "native/expansion.h"
+
+#include "native/writer.h"
+
+static void write_packing(Generator *generator) {
+    Variables state = generator->rules->state;
+    Code outer = begin_code(generator);
+    write_line(generator,
+               "/* Appends the key of a component, for player 0. */\n"
+               "static inline Seq pack(Run *run, Seq keys, State state) {\n"
+               "int64_t room = keys.count + %zu * KEY_ROOM;",
+               state.count + 1);
+    for (size_t i = 0; i < state.count; i++)
+        if (state.at[i]->depth)
+            write_line(generator, "room += key_room(state.%s, %d);",
+                       variable_name(generator, state.at[i]), state.at[i]->depth);
+    write_line(generator, "keys = list_reserve(run, keys, room, 1);\n"
+                          "if (run->stopped) return keys;\n"
+                          "KeyWriter writer = key_start((uint64_t *)keys.at + keys.count, 0);");
+    for (size_t i = 0; i < state.count; i++) {
+        const char *name = variable_name(generator, state.at[i]);
+        if (state.at[i]->depth == 0)
+            write_line(generator, "put_number(&writer, state.%s);", name);
+        else if (state.at[i]->depth == 1)
+            write_line(generator, "put_numbers(&writer, numbers(state.%s), state.%s.count);", name,
+                       name);
+        else
+            write_line(generator, "put_rows(&writer, state.%s, %d);", name, state.at[i]->depth);
+    }
+    write_line(generator, "return view(keys.at, key_finish(&writer) - (uint64_t *)keys.at, 0);\n}");
+    end_code(generator, outer);
+}
+
+static void write_unpacking(Generator *generator) {
+    Variables state = generator->rules->state;
+    Code outer = begin_code(generator);
+    write_line(generator,
+               "static inline State unpack(Run *run, const uint64_t *key) {\n"
+               "KeyReader reader = key_open(key);\nState state%s;",
+               state.count ? "" : " = {0}");
+    for (size_t i = 0; i < state.count; i++) {
+        const Variable *variable = state.at[i];
+        const char *name = variable_name(generator, variable);
+        if (variable->depth)
+            write_line(generator, "state.%s = get_list(run, &reader, %d, %d);", name,
+                       variable->depth, variable->is_text);
+        else
+            write_line(generator, "state.%s = get_number(&reader);", name);
+    }
+    write_line(generator, "return state;\n}");
+    end_code(generator, outer);
+}
+
+void generate_expansion(Generator *generator, bool names_moves) {
+    const Rules *rules = generator->rules;
+    add_support(generator, "keys.h");
+    add_support(generator, "key_lists.h");
+    generator_add(generator, "enum { IS_PARTISAN = %d, IS_SCORING = %d, WHEN_STUCK = %d };\n\n",
+                  rules->is_partisan, rules->is_scoring, rules->stuck);
+    write_packing(generator);
+    write_unpacking(generator);
+    generate_ending(generator);
+    MoveActions actions = {
+        .head = "/* Gives whether there is a move. */\n"
+                "static bool moves(Run *run, State now, int turn, SuccessorVisitor *visit, "
+                "void *user)",
+        .before = "Seq keys = no_list();\nbool has_move = false;",
+        .on_start = "keys.count = 0;",
+        .on_part = "keys = pack(run, keys, next);",
+        .on_move = spell(generator,
+                         "Successor found = {NULL, NULL, gain, give, again, %s};\n"
+                         "has_move = true;\n"
+                         "if (!offer(run, keys, %s, &found, visit, user)) goto done;",
+                         names_moves ? "move, numbers(arguments), arguments.count" : "0, NULL, 0",
+                         rules->is_partisan ? "again ? turn : 1 - turn" : "0"),
+        .after = "list_free(run, keys, 1);\nreturn has_move;",
+        .names_moves = names_moves,
+    };
+    generate_moves(generator, &actions);
+    add_support(generator, "expand.c");
+}

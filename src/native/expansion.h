@@ -1,0 +1,16 @@
+/* Compiled rules as a function from the key of a component to the keys of its successors. */
+#ifndef ZERMELO_NATIVE_EXPANSION_H
+#define ZERMELO_NATIVE_EXPANSION_H
+
+#include "native/generator.h"
+#include "native/support/keys.h"
+#include "native/support/run.h"
+
+/* The type of `expand`. Test `run->stopped` afterwards. */
+typedef void Expand(Run *run, const uint64_t *key, SuccessorVisitor *visit, void *user, Leaf *leaf);
+
+/* Adds `expand`, and what generate_ending adds. With `names_moves`, each Successor also says
+ * which move it is. */
+void generate_expansion(Generator *generator, bool names_moves);
+
+#endif

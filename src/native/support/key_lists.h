@@ -1,0 +1,38 @@
+/* Lists to and from keys. */
+
+static inline int64_t key_room(Seq list, int depth) {
+    int64_t room = KEY_ROOM + (depth == 1 ? list.count : 0);
+    for (int32_t i = 0; depth > 1 && i < list.count; i++)
+        room += key_room(rows(list)[i], depth - 1);
+    return room;
+}
+
+static inline void put_rows(KeyWriter *writer, Seq list, int depth) {
+    put_count(writer, list.count);
+    for (int32_t i = 0; i < list.count; i++) {
+        if (depth > 2) put_rows(writer, rows(list)[i], depth - 1);
+        if (depth == 2) put_numbers(writer, numbers(rows(list)[i]), rows(list)[i].count);
+    }
+}
+
+/* A temporary list. */
+static inline Seq get_list(Run *run, KeyReader *reader, int depth, int is_text) {
+    if (run->stopped) return no_list();
+    Seq list = temporary_list(run, get_count(reader), depth, depth == 1 && is_text);
+    if (depth == 1 && list.at) get_numbers(reader, numbers(list), list.count);
+    for (int32_t i = 0; depth > 1 && i < list.count; i++)
+        rows(list)[i] = get_list(run, reader, depth - 1, is_text);
+    return list;
+}
+
+/* Shows a move to the visitor. Only a lone component needs the turn in its key. */
+static inline bool offer(Run *run, Seq keys, int turn, Successor *successor,
+                         SuccessorVisitor *visit, void *user) {
+    if (run->stopped) return false;
+    if (keys.count) {
+        numbers(keys)[1] |= turn;
+        successor->keys = (const uint64_t *)keys.at;
+        successor->end = successor->keys + keys.count;
+    }
+    return visit(user, successor);
+}

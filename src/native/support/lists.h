@@ -1,0 +1,281 @@
+/* The language's operations on lists. */
+
+#define NO_BOUND INT64_MIN
+
+static inline int64_t number_at(Run *run, Seq list, int64_t place) {
+    return (uint64_t)place < (uint64_t)list.count ? numbers(list)[place] : fail(run);
+}
+
+static inline Seq row_at(Run *run, Seq list, int64_t place) {
+    return (uint64_t)place < (uint64_t)list.count ? rows(list)[place] : fail_list(run);
+}
+
+static inline int64_t number_from_end(Run *run, Seq list, int64_t place) {
+    return number_at(run, list, list.count + place);
+}
+
+static inline Seq row_from_end(Run *run, Seq list, int64_t place) {
+    return row_at(run, list, list.count + place);
+}
+
+static inline void set_number(Run *run, Seq own, int64_t place, int64_t number) {
+    if ((uint64_t)place < (uint64_t)own.count)
+        numbers(own)[place] = number;
+    else
+        fail(run);
+}
+
+/* NULL if there is no such row. */
+static inline Seq *row_place(Run *run, Seq own, int64_t place) {
+    if ((uint64_t)place < (uint64_t)own.count) return rows(own) + place;
+    fail(run);
+    return NULL;
+}
+
+/* A bound of a slice, which counts from the end if it is negative. */
+static inline int64_t clamp_bound(Seq list, int64_t bound, int64_t low) {
+    return bound < 0 ? greater_of(bound + list.count, low) : lesser(bound, list.count + low);
+}
+
+static inline Seq slice(Seq list, int64_t start, int64_t stop, int depth) {
+    start = clamp_bound(list, start, 0);
+    stop = clamp_bound(list, stop, 0);
+    if (start >= stop) return view(NULL, 0, list.is_text);
+    return view((char *)list.at + bytes_for(start, depth), stop - start, list.is_text);
+}
+
+static inline Seq stepped_slice(Run *run, Seq list, int64_t start, int64_t stop, int64_t step,
+                                int depth) {
+    if (step == 0) return fail_list(run);
+    int64_t low = step > 0 ? 0 : -1;
+    start = clamp_bound(list, start == NO_BOUND && step < 0 ? INT64_MAX : start, low);
+    stop = clamp_bound(list, stop == NO_BOUND && step > 0 ? INT64_MAX : stop, low);
+    int64_t span = step > 0 ? stop - start : start - stop;
+    int64_t count = span > 0 ? (int64_t)((uint64_t)(span - 1) / magnitude(step)) + 1 : 0;
+    Seq result = temporary_list(run, count, depth, list.is_text);
+    for (int64_t i = 0; i < result.count; i++)
+        move_elements(result, i, slice(list, start + i * step, start + i * step + 1, depth), depth);
+    return result;
+}
+
+static inline Seq concat(Run *run, Seq a, Seq b, int depth) {
+    Seq result = temporary_list(run, a.count + b.count, depth, a.is_text | b.is_text);
+    if (!result.at) return result;
+    move_elements(result, 0, a, depth);
+    move_elements(result, a.count, b, depth);
+    return result;
+}
+
+static inline Seq repeat(Run *run, Seq list, int64_t times, int depth) {
+    int64_t count = multiply(run, list.count, greater_of(times, 0));
+    Seq result = temporary_list(run, count, depth, list.is_text);
+    for (int64_t i = 0; i < result.count; i += list.count) move_elements(result, i, list, depth);
+    return result;
+}
+
+static inline Seq range_list(Run *run, int64_t low, int64_t high) {
+    Seq result = temporary_list(run, range_length(run, low, high), 1, 0);
+    for (int32_t i = 0; i < result.count; i++) numbers(result)[i] = low + i;
+    return result;
+}
+
+/* Negative, zero or positive, in dictionary order. */
+static inline int compare(Seq a, Seq b, int depth) {
+    for (int32_t i = 0; i < a.count && i < b.count; i++) {
+        int order = depth > 1 ? compare(rows(a)[i], rows(b)[i], depth - 1)
+                              : (numbers(a)[i] > numbers(b)[i]) - (numbers(a)[i] < numbers(b)[i]);
+        if (order) return order;
+    }
+    return a.count - b.count;
+}
+
+static inline int compare_lists(Run *run, Seq a, Seq b, int depth) {
+    run->fuel -= a.count / 4;
+    return compare(a, b, depth);
+}
+
+static inline bool has_number(Run *run, Seq list, int64_t number) {
+    run->fuel -= list.count / 4;
+    for (int32_t i = 0; i < list.count; i++)
+        if (numbers(list)[i] == number) return true;
+    return false;
+}
+
+static inline bool has_row(Run *run, Seq list, Seq row, int depth) {
+    run->fuel -= list.count;
+    for (int32_t i = 0; i < list.count; i++)
+        if (compare(rows(list)[i], row, depth - 1) == 0) return true;
+    return false;
+}
+
+static inline int64_t sum_of(Run *run, Seq list) {
+    int64_t sum = 0;
+    run->fuel -= list.count / 4;
+    for (int32_t i = 0; i < list.count; i++) sum = add(run, sum, numbers(list)[i]);
+    return sum;
+}
+
+static inline int64_t sum_of_slice(Run *run, const Datum *datum, int64_t start, int64_t stop) {
+    if (!datum->sums) return sum_of(run, slice(datum->list, start, stop, 1));
+    start = clamp_bound(datum->list, start, 0);
+    stop = clamp_bound(datum->list, stop, 0);
+    return start < stop ? datum->sums[stop] - datum->sums[start] : 0;
+}
+
+static inline int64_t mex_of(Run *run, Seq list) {
+    Seq seen = list_new(run, list.count, 1, 0);
+    int32_t mex = 0;
+    for (int32_t i = 0; i < seen.count; i++) numbers(seen)[i] = 0;
+    for (int32_t i = 0; i < seen.count; i++)
+        if ((uint64_t)numbers(list)[i] < (uint64_t)seen.count) numbers(seen)[numbers(list)[i]] = 1;
+    while (mex < seen.count && numbers(seen)[mex]) mex++;
+    list_free(run, seen, 1);
+    return mex;
+}
+
+/* The first least row if `sign` is -1, and the first greatest if it is 1. */
+static inline Seq extreme_row(Run *run, Seq list, int sign, int depth) {
+    Seq best = row_at(run, list, 0);
+    for (int32_t i = 1; i < list.count; i++)
+        if (sign * compare_lists(run, rows(list)[i], best, depth - 1) > 0) best = rows(list)[i];
+    return best;
+}
+
+static inline bool comes_before(Seq list, int64_t i, int64_t j, int depth) {
+    if (depth == 1) return numbers(list)[i] < numbers(list)[j];
+    return compare(rows(list)[i], rows(list)[j], depth - 1) < 0;
+}
+
+static inline void exchange(Seq list, int64_t i, int64_t j, int depth) {
+    if (depth == 1) {
+        int64_t number = numbers(list)[i];
+        numbers(list)[i] = numbers(list)[j];
+        numbers(list)[j] = number;
+    } else {
+        Seq row = rows(list)[i];
+        rows(list)[i] = rows(list)[j];
+        rows(list)[j] = row;
+    }
+}
+
+static inline void heap_sort(Run *run, Seq own, int depth) {
+    for (int64_t root = own.count / 2, end = own.count; end > 1 && running(run);) {
+        if (root > 0)
+            root--;
+        else
+            exchange(own, 0, --end, depth);
+        for (int64_t parent = root, child; (child = 2 * parent + 1) < end; parent = child) {
+            child += child + 1 < end && comes_before(own, child, child + 1, depth);
+            if (!comes_before(own, parent, child, depth)) break;
+            exchange(own, parent, child, depth);
+        }
+    }
+}
+
+/* A move leaves a sorted list nearly so, which suits insertion. Heap sort takes over if not. */
+static inline Seq sort(Run *run, Seq own, int depth) {
+    int64_t budget = 64 + 4 * (int64_t)own.count;
+    for (int64_t i = 1; i < own.count && budget > 0; i++)
+        for (int64_t j = i; j > 0 && comes_before(own, j, j - 1, depth); j--, budget--)
+            exchange(own, j, j - 1, depth);
+    if (budget <= 0) heap_sort(run, own, depth);
+    return own;
+}
+
+static inline Seq sorted(Run *run, Seq list, int depth) {
+    return sort(run, concat(run, list, no_list(), depth), depth);
+}
+
+static inline Seq reversed(Run *run, Seq list, int depth) {
+    return stepped_slice(run, list, NO_BOUND, NO_BOUND, -1, depth);
+}
+
+static inline Seq as_text(Run *run, Seq list, int depth) {
+    if (depth == 1) return view(list.at, list.count, 1);
+    Seq result = temporary_list(run, list.count, depth, 0);
+    for (int32_t i = 0; i < result.count; i++)
+        rows(result)[i] = as_text(run, rows(list)[i], depth - 1);
+    return result;
+}
+
+static inline Seq of_length(Run *run, Seq list, int64_t count) {
+    return list.count == count ? list : fail_list(run);
+}
+
+static inline Seq divisors(Run *run, int64_t n) {
+    if (n < 1) return fail_list(run);
+    Seq own = push_number(run, no_list(), 1);
+    bool is_last = is_prime(n);
+    for (int64_t factor = 2; n > 1 && running(run); factor += 1 + (factor > 2)) {
+        if (is_last) factor = n;
+        if (n % factor) continue;
+        for (int32_t count = own.count, next = 0; n % factor == 0; n /= factor)
+            for (int32_t i = 0; i < count; i++)
+                own = push_number(run, own, number_at(run, own, next++) * factor);
+        is_last = is_prime(n);
+    }
+    return disown(run, sort(run, own, 1), 1);
+}
+
+static inline Seq digits(Run *run, int64_t n) {
+    int count = 1;
+    n = not_negative(run, n);
+    for (int64_t rest = n; rest > 9; rest /= 10) count++;
+    Seq result = temporary_list(run, count, 1, 0);
+    for (int32_t i = result.count; i-- > 0; n /= 10) numbers(result)[i] = n % 10;
+    return result;
+}
+
+/* Appends a number to owned text. */
+static inline Seq show_number(Run *run, Seq own, int64_t number) {
+    if (number < 0) own = push_number(run, own, '-');
+    if (magnitude(number) > 9) own = show_number(run, own, (int64_t)(magnitude(number) / 10));
+    return push_number(run, own, '0' + (int64_t)(magnitude(number) % 10));
+}
+
+static inline Seq show_list(Run *run, Seq own, Seq list, int depth) {
+    if (depth == 1 && list.is_text) return list_append(run, own, list, 1);
+    for (int32_t i = 0; i < list.count && running(run); i++) {
+        if (i > 0) own = push_number(run, own, ' ');
+        own = depth > 1 ? show_list(run, own, rows(list)[i], depth - 1)
+                        : show_number(run, own, numbers(list)[i]);
+    }
+    return own;
+}
+
+/* Appends all the integers of a list. */
+static inline Seq push_flat(Run *run, Seq own, Seq list, int depth) {
+    for (int32_t i = 0; i < list.count; i++)
+        own = depth > 1 ? push_flat(run, own, rows(list)[i], depth - 1)
+                        : push_number(run, own, numbers(list)[i]);
+    return own;
+}
+
+static inline Seq without_repeats(Run *run, Seq list, int depth) {
+    Seq result = concat(run, list, no_list(), depth), order = sorted(run, list, depth);
+    bool has_repeat = false;
+    for (int32_t i = 1; i < order.count; i++) has_repeat |= !comes_before(order, i - 1, i, depth);
+    if (!has_repeat || run->stopped) return result;
+    result.count = 0;
+    for (int32_t i = 0; i < list.count && running(run); i++)
+        if (!(depth > 1 ? has_row(run, result, rows(list)[i], depth)
+                        : has_number(run, result, numbers(list)[i])))
+            move_elements(result, result.count++, slice(list, i, i + 1, depth), depth);
+    return result;
+}
+
+static inline bool all_between(Seq list, int64_t low, int64_t high, int depth) {
+    bool holds = true;
+    for (int32_t i = 0; i < list.count; i++)
+        holds &= depth > 1 ? all_between(rows(list)[i], low, high, depth - 1)
+                           : between(numbers(list)[i], low, high);
+    return holds;
+}
+
+static inline bool all_among(Run *run, Seq list, Seq members, int depth) {
+    for (int32_t i = 0; i < list.count; i++)
+        if (!(depth > 1 ? all_among(run, rows(list)[i], members, depth - 1)
+                        : has_number(run, members, numbers(list)[i])))
+            return false;
+    return true;
+}

@@ -51,31 +51,27 @@ static void write_unpacking(Generator *generator) {
     end_code(generator, outer);
 }
 
-void generate_expansion(Generator *generator, bool names_moves) {
-    const Rules *rules = generator->rules;
+void generate_packing(Generator *generator) {
     add_support(generator, "keys.h");
     add_support(generator, "key_lists.h");
-    generator_add(generator, "enum { IS_PARTISAN = %d, IS_SCORING = %d, WHEN_STUCK = %d };\n\n",
-                  rules->is_partisan, rules->is_scoring, rules->stuck);
     write_packing(generator);
     write_unpacking(generator);
-    generate_ending(generator);
-    MoveActions actions = {
-        .head = "/* Gives whether there is a move. */\n"
-                "static bool moves(Run *run, State now, int turn, SuccessorVisitor *visit, "
+}
+
+void generate_expansion(Generator *generator) {
+    static const MoveActions actions = {
+        .head = "static bool moves(Run *run, State now, int turn, SuccessorVisitor *visit, "
                 "void *user)",
         .before = "Seq keys = no_list();\nbool has_move = false;",
         .on_start = "keys.count = 0;",
         .on_part = "keys = pack(run, keys, next);",
-        .on_move = spell(generator,
-                         "Successor found = {NULL, NULL, gain, give, again, %s};\n"
-                         "has_move = true;\n"
-                         "if (!offer(run, keys, %s, &found, visit, user)) goto done;",
-                         names_moves ? "move, numbers(arguments), arguments.count" : "0, NULL, 0",
-                         rules->is_partisan ? "again ? turn : 1 - turn" : "0"),
+        .on_move = "Successor found = {NULL, NULL, gain, give, again};\n"
+                   "has_move = true;\n"
+                   "if (!offer(run, keys, turn_after(turn, again), &found, visit, user)) goto done;",
         .after = "list_free(run, keys, 1);\nreturn has_move;",
-        .names_moves = names_moves,
     };
+    generate_packing(generator);
+    generate_ending(generator);
     generate_moves(generator, &actions);
     add_support(generator, "expand.c");
 }

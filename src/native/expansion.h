@@ -9,8 +9,9 @@
 /* The type of `expand`. Test `run->stopped` afterwards. */
 typedef void Expand(Run *run, const uint64_t *key, SuccessorVisitor *visit, void *user, Leaf *leaf);
 
-/* Adds `expand`, and what generate_ending adds. With `names_moves`, each Successor also says
- * which move it is. */
-void generate_expansion(Generator *generator, bool names_moves);
+/* Adds `pack` and `unpack`, between a State and its key. */
+void generate_packing(Generator *generator);
+/* Adds `expand`, and all that it needs. */
+void generate_expansion(Generator *generator);
 
 #endif

@@ -137,9 +137,12 @@ const char *zero_of(int depth) {
 }
 
 static void write_state_type(Generator *generator) {
-    Variables state = generator->rules->state;
+    const Rules *rules = generator->rules;
+    Variables state = rules->state;
     Code outer = begin_code(generator);
-    write_line(generator, "/* ---- The rules ---- */\ntypedef struct {");
+    write_line(generator, "enum { IS_PARTISAN = %d, IS_SCORING = %d, WHEN_STUCK = %d };",
+               rules->is_partisan, rules->is_scoring, rules->stuck);
+    write_line(generator, "typedef struct {");
     for (size_t i = 0; i < state.count; i++)
         write_line(generator, "%s %s;", type_name(state.at[i]->depth),
                    variable_name(generator, state.at[i]));

@@ -55,9 +55,9 @@ typedef struct {
      * and `bool again`; in others they are constants. */
     const char *on_move;
     const char *after; /* last in the function, even when the run has stopped; it returns */
-    /* Whether `on_move` needs `int move`, the declaration's index, and `Seq arguments`, their
-     * integers in a row. Only then does a repeated argument count once. */
-    bool names_moves;
+    /* Optional: more statements for each legal move, ahead of `on_move`, which may name its
+     * arguments. Only with this does a repeated argument count once. */
+    void (*name_move)(Generator *generator, const Move *move);
 } MoveActions;
 
 /* Adds a function that runs through the moves of `now` in rule order, without regard to end

@@ -71,20 +71,6 @@ void write_part(Generator *generator, const Stmt *part) {
     generator->state = "now";
 }
 
-static void write_move_name(Generator *generator, const Move *move) {
-    write_line(generator, "const int move = %zu;\narguments.count = 0;", move->index);
-    for (size_t i = 0; i < move->arguments.count; i++) {
-        const Variable *argument = move->arguments.at[i].variable;
-        const char *name = variable_name(generator, argument);
-        if (argument->depth)
-            write_line(generator, "arguments = push_flat(run, arguments, %s, %d);", name,
-                       argument->depth);
-        else
-            write_line(generator, "arguments = push_number(run, arguments, %s);", name);
-    }
-    write_line(generator, "if (run->stopped) goto done;");
-}
-
 /* `owned` holds what any move assigns: `next` has its own copy of those lists. */
 static void write_start(Generator *generator, const Move *move, const VariableSet *owned,
                         const VariableSet *assigned) {
@@ -119,7 +105,7 @@ static void write_body(Generator *generator, const Move *move, const VariableSet
         write_line(generator, "if (run->stopped) goto done;");
     else
         write_arrival(generator, &assigned);
-    if (generator->actions->names_moves) write_move_name(generator, move);
+    if (generator->actions->name_move) generator->actions->name_move(generator, move);
     write_action(generator, generator->actions->on_move);
     write_line(generator, "}");
     if (generator->uses_illegal) write_line(generator, "%s:;", generator->illegal);
@@ -137,7 +123,7 @@ static void write_choices(Generator *generator, const Move *move, size_t level,
     const Expr *source = move->arguments.at[level].source;
     const char *name = variable_name(generator, move->arguments.at[level].variable);
     OpenLoop loop;
-    if (generator->actions->names_moves && !is_range(source)) {
+    if (generator->actions->name_move && !is_range(source)) {
         const char *list = spell(generator, "without_repeats(run, %s, %d)",
                                  spell_expr(generator, source), source->depth);
         generator->code.temporaries++;
@@ -161,7 +147,6 @@ static void write_declarations(Generator *generator, const VariableSet *owned) {
     }
     if (!rules->is_scoring) write_line(generator, "const int64_t gain = 0, give = 0;");
     if (!rules->has_again) write_line(generator, "const bool again = false;");
-    if (generator->actions->names_moves) write_line(generator, "Seq arguments = no_list();");
 }
 
 void generate_moves(Generator *generator, const MoveActions *actions) {
@@ -185,7 +170,6 @@ void generate_moves(Generator *generator, const MoveActions *actions) {
     }
     write_line(generator, "%s", rules->move_count ? "done:;" : "");
     for (size_t i = 0; i < owned.count; i++) free_local(generator, owned.at[i]);
-    if (actions->names_moves) write_line(generator, "list_free(run, arguments, 1);");
     write_release(generator, start);
     write_action(generator, actions->after);
     write_line(generator, "}");

@@ -52,7 +52,7 @@ static void note_store(Generator *generator, const Variable *variable) {
     if (generator->hooks) generator->hooks->stored(generator, variable);
 }
 
-void write_assignment(Generator *generator, const Variable *variable, const char *value) {
+void write_plain_assignment(Generator *generator, const Variable *variable, const char *value) {
     const char *name = storage_of(generator, variable);
     if (variable->depth)
         write_line(generator, "%s = list_set(run, %s, %s, %d);", name, name, value,
@@ -60,6 +60,10 @@ void write_assignment(Generator *generator, const Variable *variable, const char
     else
         write_line(generator, "%s = %s;", name, value);
     if (variable->may_be_unset) write_line(generator, "%s_is_set = true;", name);
+}
+
+void write_assignment(Generator *generator, const Variable *variable, const char *value) {
+    write_plain_assignment(generator, variable, value);
     note_store(generator, variable);
 }
 

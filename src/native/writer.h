@@ -49,7 +49,7 @@ struct Generator {
     bool uses_illegal;
     const MoveActions *actions;
     const ProgramHooks *hooks; /* NULL in a module */
-    const void *program;       /* for the hooks */
+    const struct Plan *plan;   /* likewise */
 };
 
 /* ---- generator.c ---- */
@@ -128,6 +128,8 @@ void declare_local(Generator *generator, const Variable *variable);
 void free_local(Generator *generator, const Variable *variable);
 /* Assigns a C expression to a whole variable. */
 void write_assignment(Generator *generator, const Variable *variable, const char *value);
+/* Likewise, without the `stored` hook. */
+void write_plain_assignment(Generator *generator, const Variable *variable, const char *value);
 void write_block(Generator *generator, Block block);
 /* Declares the function if need be, and notes that its body is wanted. */
 const char *use_function(Generator *generator, const Function *function);

@@ -41,7 +41,7 @@ static Shared *find_shared(Job *job) {
     if (!shared) return NULL;
     shared->seconds = -1;
     Generator *generator = generator_new(job->context, job->rules);
-    if (generator) generate_expansion(generator, false);
+    if (generator) generate_expansion(generator);
     bool is_written = generator && generator_finish(generator, &shared->source);
     generator_free(generator);
     if (!is_written) discard_shared(job->context, shared);

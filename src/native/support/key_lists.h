@@ -25,6 +25,11 @@ static inline Seq get_list(Run *run, KeyReader *reader, int depth, int is_text) 
     return list;
 }
 
+/* As a key has it. */
+static inline int turn_after(int turn, bool again) {
+    return IS_PARTISAN == 0 ? 0 : again ? turn : 1 - turn;
+}
+
 /* Shows a move to the visitor. Only a lone component needs the turn in its key. */
 static inline bool offer(Run *run, Seq keys, int turn, Successor *successor,
                          SuccessorVisitor *visit, void *user) {

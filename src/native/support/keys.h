@@ -12,9 +12,6 @@ typedef struct {
     const uint64_t *keys, *end; /* of the components that it leaves, one after another */
     int64_t gain, give;
     bool again;
-    int move; /* these three only where the moves are named: the declaration, and its arguments */
-    const int64_t *arguments;
-    int64_t argument_count;
 } Successor;
 
 /* Return false to stop. */

@@ -244,9 +244,9 @@ static inline Seq show_list(Run *run, Seq own, Seq list, int depth) {
 }
 
 /* Appends all the integers of a list. */
-static inline Seq push_flat(Run *run, Seq own, Seq list, int depth) {
+static inline Seq push_integers(Run *run, Seq own, Seq list, int depth) {
     for (int32_t i = 0; i < list.count; i++)
-        own = depth > 1 ? push_flat(run, own, rows(list)[i], depth - 1)
+        own = depth > 1 ? push_integers(run, own, rows(list)[i], depth - 1)
                         : push_number(run, own, numbers(list)[i]);
     return own;
 }

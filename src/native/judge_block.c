@@ -1,0 +1,133 @@
+/* The judge block as `main`: reading, printing, and telling the rules what it has set. */
+#include "native/program_writer.h"
+
+size_t given_index(const Rules *rules, const Variable *variable) {
+    if (!variable) return rules->params.count + rules->state.count;
+    return variable->index + (variable->kind == VARIABLE_STATE ? rules->params.count : 0);
+}
+
+static void find_datum(Generator *generator, const Variable *variable) {
+    if (variable->kind == VARIABLE_PARAM)
+        write_line(generator, "if (datum[GIVEN].is_known) return &datum[GIVEN];");
+    if (!variable->value) {
+        write_line(generator, "fail(run);");
+        return;
+    }
+    write_line(generator, "if (datum->is_known) return datum;");
+    Bookmark start = bookmark(generator);
+    const char *value = spell_expr(generator, variable->value);
+    if (variable->depth)
+        write_line(generator, "keep_list(run, datum, %s, %d, %s);", value, variable->depth,
+                   variable->is_sorted ? "true" : "false");
+    else
+        write_line(generator, "*datum = given_number(%s);", value);
+    write_release(generator, start);
+}
+
+/* Only `read` overrides a default. */
+static void pass_on(Generator *generator, const Variable *variable, bool was_read) {
+    const Variable *twin = variable->twin;
+    bool is_turn = variable == generator->rules->judge_turn;
+    if (variable->kind != VARIABLE_LOCAL || (!twin && !is_turn)) return;
+    const char *datum = spell(generator, "run->data[GIVEN + %zu]",
+                              given_index(generator->rules, is_turn ? NULL : twin));
+    bool has_default = is_turn || twin->value;
+    write_line(generator, "%s%s = given_%s(%s);",
+               has_default && !was_read ? spell(generator, "if (%s.is_known) ", datum) : "", datum,
+               variable->depth ? "list" : "number", variable_name(generator, variable));
+    if (!is_turn && twin->kind == VARIABLE_PARAM) write_line(generator, "forget_constants(run);");
+}
+
+static void stored(Generator *generator, const Variable *variable) {
+    pass_on(generator, variable, false);
+}
+
+/* Sets `line` to the values, as `print` shows them. `items` may say which are characters. */
+static void write_shown(Generator *generator, Exprs values, const ReadItem *items) {
+    write_line(generator, "line.count = 0;");
+    for (size_t i = 0; i < values.count; i++) {
+        const Expr *value = values.at[i];
+        const char *text = spell_expr(generator, value);
+        if (i > 0) write_line(generator, "line = push_number(run, line, ' ');");
+        if (value->depth)
+            write_line(generator, "line = show_list(run, line, %s, %d);", text, value->depth);
+        else
+            write_line(generator, "line = %s_number(run, line, %s);",
+                       items && items[i].domain.is_text && value->is_text ? "push" : "show", text);
+    }
+}
+
+static void write_print(Generator *generator, const Stmt *print) {
+    write_shown(generator, print->values, NULL);
+    write_line(generator, "print_line(run, line);");
+}
+
+static bool may_hold(Domain domain, char c) {
+    const Expr *members = domain.members, *low = domain.low, *high = domain.high;
+    if (!members)
+        return (!low || (low->kind == EXPR_NUMBER && low->number <= c)) &&
+               (!high || (high->kind == EXPR_NUMBER && high->number >= c));
+    while (members->kind == EXPR_VARIABLE && members->variable->kind == VARIABLE_CONSTANT)
+        members = members->variable->value;
+    for (size_t i = 0; is_literal_list(members) && i < members->operands.count; i++)
+        if (members->operands.at[i]->number == c) return true;
+    return false;
+}
+
+/* The `text` argument of read_list. */
+static const char *spell_own_characters(Generator *generator, Domain domain) {
+    if (!domain.is_text) return "NULL";
+    return spell(generator, "\"%s%s%s\"", may_hold(domain, '"') ? "\\\"" : "",
+                 may_hold(domain, '\'') ? "'" : "", may_hold(domain, '[') ? "[" : "");
+}
+
+static const char *spell_list_read(Generator *generator, const ReadItem *item, bool follows_item) {
+    const char *extents = "", *name = fresh_name(generator, "extents");
+    for (size_t i = 0; i < item->length_count; i++) {
+        ReadLength length = item->lengths[i];
+        const Expr *least = length.exact ? length.exact : length.low;
+        extents = spell(generator, "%s%s{%s, %s}", extents, i ? ", " : "",
+                        least ? spell_expr(generator, least) : "0", length.exact ? "true" : "false");
+    }
+    write_line(generator, "Extent %s[] = {%s};", name, extents);
+    generator->code.temporaries++;
+    return spell(generator, "disown(run, read_list(run, %s, %zu, %s, false, %s), %zu)", name,
+                 item->length_count, spell_own_characters(generator, item->domain),
+                 follows_item ? "true" : "false", item->length_count);
+}
+
+static void write_read(Generator *generator, const Stmt *read) {
+    if (read->values.count) {
+        write_shown(generator, read->values, read->items);
+        write_line(generator, "if (take_words(line)) break;");
+    }
+    for (size_t i = 0; i < read->item_count; i++) {
+        const ReadItem *item = &read->items[i];
+        write_plain_assignment(generator, item->variable,
+                               item->length_count     ? spell_list_read(generator, item, i > 0)
+                               : item->domain.is_text ? "read_character()"
+                                                      : "read_number()");
+        pass_on(generator, item->variable, true);
+    }
+}
+
+const ProgramHooks judge_hooks = {spell_query, write_read, write_print, stored, find_datum};
+
+void write_judge_block(Generator *generator) {
+    VariableSet assigned = {0};
+    find_assigned(generator, generator->rules->judge, &assigned);
+    Code outer = begin_code(generator);
+    write_line(generator, "int main(void) {\n"
+                          "static Datum data[2][GIVEN + ASKED];\n"
+                          "static Run judge;\n"
+                          "Run *run = &judge;\n"
+                          "Seq line = no_list();\n"
+                          "judge = start_run(data[0]);\n"
+                          "solver = start_run(data[1]);\n"
+                          "load_input();");
+    for (size_t i = 0; i < assigned.count; i++) declare_local(generator, assigned.at[i]);
+    write_block(generator, generator->rules->judge);
+    write_line(generator, "check(run);\nreturn fflush(stdout) == 0 ? 0 : 2;\n}");
+    end_code(generator, outer);
+    memory_free(generator->context, assigned.at);
+}

@@ -1,0 +1,237 @@
+#include "native/program.h"
+
+#include <string.h>
+
+#include "native/expansion.h"
+#include "native/program_writer.h"
+
+enum { LONGEST_QUOTED_RULES = 4 << 10, LONGEST_UNPRUNED = 4 * PROGRAM_LIMIT };
+
+/* ---- What the judge block asks ---- */
+
+typedef struct {
+    Context *context;
+    const Rules *rules;
+    Plan *plan;
+    bool *has_sums;
+} Survey;
+
+static bool note_query(const Expr *expr, const void *user) {
+    const Survey *survey = user;
+    if (expr->kind != EXPR_QUERY || expr->query == QUERY_MORE) return false;
+    survey->plan->asks_anything = true;
+    survey->plan->asks_best |= expr->query == QUERY_BEST;
+    survey->plan->by_grundy |= expr->query == QUERY_GRUNDY;
+    for (size_t i = 0; i < expr->keyword_count; i++) *survey->has_sums |= expr->keywords[i].each;
+    if (expr->query == QUERY_GRUNDY) rules_require_grundy(survey->context, survey->rules);
+    if (expr->query == QUERY_MARGIN || expr->query == QUERY_SCORE)
+        rules_require_scoring(survey->context, survey->rules);
+    return false;
+}
+
+static void survey_block(const Survey *survey, Block block) {
+    for (size_t i = 0; i < block.count; i++) {
+        const Stmt *stmt = block.at[i];
+        if (stmt->kind == STMT_REQUIRE) continue;
+        for (size_t k = 0; k < stmt->targets.count; k++)
+            expr_contains(stmt->targets.at[k], note_query, survey);
+        for (size_t k = 0; k < stmt->values.count; k++)
+            expr_contains(stmt->values.at[k], note_query, survey);
+        for (size_t k = 0; k < stmt->item_count; k++)
+            for (size_t level = 0; level < stmt->items[k].length_count; level++) {
+                expr_contains(stmt->items[k].lengths[level].exact, note_query, survey);
+                expr_contains(stmt->items[k].lengths[level].low, note_query, survey);
+            }
+        expr_contains(stmt->value, note_query, survey);
+        survey_block(survey, stmt->body);
+        survey_block(survey, stmt->otherwise);
+    }
+}
+
+static Plan make_plan(Context *context, const Rules *rules) {
+    Plan plan = {0};
+    bool has_sums = rules->has_parts;
+    survey_block(&(Survey){context, rules, &plan, &has_sums}, rules->judge);
+    plan.whole_sums = has_sums && rules->allows_sums;
+    plan.by_grundy |= has_sums && rules->allows_grundy;
+    return plan;
+}
+
+bool program_wants_formula(Context *context, const Rules *rules, zm_value *kind) {
+    Plan plan = make_plan(context, rules);
+    *kind = plan.by_grundy ? ZM_GRUNDY : ZM_OUTCOME;
+    return context_ok(context) && plan.asks_anything && !rules->is_scoring &&
+           (plan.by_grundy || !plan.whole_sums);
+}
+
+/* ---- The rules' part of the solver ---- */
+
+/* Bits for each state variable in a position's number; 0 if it must be hashed. */
+static int direct_bits(const Rules *rules) {
+    for (size_t i = 0; i < rules->state.count; i++)
+        if (rules->state.at[i]->depth) return 0;
+    return rules->state.count == 0 ? 0 : rules->state.count == 1 ? 24 : 26 / (int)rules->state.count;
+}
+
+static void write_numbering(Generator *generator) {
+    Variables state = generator->rules->state;
+    int bits = direct_bits(generator->rules), turn_bits = generator->rules->is_partisan;
+    const char *all = "", *number = "", *fields = "";
+    for (size_t i = 0; bits && i < state.count; i++) {
+        const char *name = variable_name(generator, state.at[i]);
+        int shift = turn_bits + bits * (int)(state.count - 1 - i);
+        all = spell(generator, "%s%sstate.%s", all, i ? " | " : "", name);
+        number = spell(generator, "%sstate.%s << %d | ", number, name, shift);
+        fields = spell(generator, "%s%sposition >> %d & %d", fields, i ? ", " : "", shift,
+                       (1 << bits) - 1);
+    }
+    Code outer = begin_code(generator);
+    write_line(generator, "static inline int64_t position_of(State state, int turn) {");
+    if (bits) write_line(generator, "if ((%s) >> %d == 0) return %sturn;", all, bits, number);
+    write_line(generator, "return hashed_position(state, turn);\n}\n");
+    end_code(generator, outer);
+    outer = begin_code(generator);
+    write_line(generator, "static inline State state_of(int64_t position) {");
+    if (bits) write_line(generator, "State spelt = {%s};\nif (position < DIRECT) return spelt;", fields);
+    write_line(generator, "return unpack(&solver, key_of(position));\n}");
+    end_code(generator, outer);
+}
+
+/* The depth of what `best` gives for this move: arguments keep their shape if all have one. */
+static int arguments_depth(const Move *move) {
+    int depth = move->arguments.count ? move->arguments.at[0].variable->depth : 0;
+    for (size_t i = 0; i < move->arguments.count; i++)
+        if (move->arguments.at[i].variable->depth != depth) return 2;
+    return depth + 2;
+}
+
+static void name_move(Generator *generator, const Move *move) {
+    write_line(generator, "const int move = %zu;\nif (options.wanted == move + 1) {", move->index);
+    write_line(generator, "Seq arguments = no_list();");
+    int depth = arguments_depth(move);
+    for (size_t i = 0; i < move->arguments.count; i++) {
+        const Variable *argument = move->arguments.at[i].variable;
+        const char *name = variable_name(generator, argument);
+        if (!argument->depth)
+            write_line(generator, "arguments = push_number(run, arguments, %s);", name);
+        else
+            write_line(generator, "arguments = push_%s(run, arguments, %s, %d);",
+                       depth > 2 ? "row" : "integers", name, argument->depth + (depth > 2));
+    }
+    write_line(generator, "options.arguments = push_row(run, options.arguments, arguments, %d);", depth);
+    write_line(generator, "options.depth = %d;\nlist_free(run, arguments, %d);\n}", depth, depth - 1);
+}
+
+static void write_moves(Generator *generator) {
+    const Rules *rules = generator->rules;
+    bool asks_best = generator->plan->asks_best, is_alone = !generator->plan->whole_sums;
+    MoveActions actions = {
+        .head = "static void moves(Run *run, State now, int turn)",
+        .before = "int64_t first = 0;",
+        .on_start = "first = options.part_count;",
+        .on_part = is_alone ? "add_part(position_of(next, turn_after(turn, again)));"
+                            : "add_part(position_of(next, 0));",
+        .on_move = spell(generator, "%sadd_option(first, gain, give, again, %s);",
+                         is_alone && rules->has_parts ? "if (options.part_count != first + 1) fail(run);\n" : "",
+                         asks_best ? "move" : "0"),
+        .name_move = asks_best ? name_move : NULL,
+    };
+    generate_moves(generator, &actions);
+}
+
+static void write_formula(Generator *generator) {
+    const Expr *formula = generator->rules->formula;
+    bool by_grundy = generator->plan->by_grundy;
+    Helper helper = {.outer = begin_code(generator)};
+    if (formula)
+        write_line(generator, "/* The %s, by the proved formula. */", by_grundy ? "Grundy value" : "outcome");
+    write_line(generator, "static inline int64_t formula(Run *run, State now, int turn) {");
+    helper.start = bookmark(generator);
+    write_line(generator, "int64_t result = %s%s;", formula ? spell_operand(generator, formula) : "fail(run)",
+               formula && !by_grundy ? " ? -1 : 1" : "");
+    end_helper(generator, helper, 0);
+}
+
+static void write_sections(Generator *generator) {
+    const Rules *rules = generator->rules;
+    const Plan *plan = generator->plan;
+    generator_add(generator,
+                  "enum { GIVEN = %zu, ASKED = %zu, BY_GRUNDY = %d, WHOLE_SUMS = %d, HAS_FORMULA = %d };\n\n",
+                  rules->params.count + rules->constants.count, given_index(rules, NULL) + 1,
+                  plan->by_grundy, plan->whole_sums, rules->formula != NULL);
+    add_support(generator, "program_io.h");
+    bool has_solver = plan->asks_anything && (!rules->formula || plan->asks_best);
+    if (has_solver) {
+        generate_packing(generator);
+        add_support(generator, "program_table.h");
+        write_numbering(generator);
+    }
+    generator_add(generator, "/* ---- The rules ---- */\n\n");
+    generate_ending(generator);
+    write_formula(generator);
+    if (has_solver) {
+        write_moves(generator);
+        add_support(generator, "program_search.h");
+    }
+    generator_add(generator, "/* ---- The judge block ---- */\n\n");
+    write_query_support(generator);
+    write_judge_block(generator);
+}
+
+/* ---- The whole file ---- */
+
+/* Users' text in a comment: no character or pair may end it, splice lines or draw a warning. */
+static void quote(Context *context, const char *text, Text *program) {
+    for (int last = '\n'; *text || last != '\n'; text += *text != '\0') {
+        int c = *text ? (unsigned char)*text : '\n';
+        if (c == '\r' || (c & 0xC0) == 0x80) continue;
+        if (c == '\t') c = ' ';
+        if ((c < ' ' && c != '\n') || c > '~' || c == '\\') c = '_';
+        bool is_pair = (last == '*' && c == '/') || (last == '/' && c == '*') || (last == '?' && c == '?');
+        if (last == '\n') text_add(context, program, c == '\n' ? " *" : " *   ");
+        text_add(context, program, "%s%c", is_pair ? " " : "", c);
+        last = c;
+    }
+}
+
+static void write_head(Context *context, const Rules *rules, Text *program) {
+    text_add(context, program, "/* Written by Zermelo. It compiles as C99 or C++11, with GCC or Clang.\n");
+    if (strlen(rules->source) <= LONGEST_QUOTED_RULES) {
+        text_add(context, program, " *\n * The rules:\n *\n");
+        quote(context, rules->source, program);
+    }
+    if (rules->formula) {
+        text_add(context, program, " *\n * The formula, which is proved for every position:\n *\n");
+        quote(context, rules->formula_source, program);
+    }
+    text_add(context, program, " */\n");
+    static const char *const headers[] = {"stdbool", "stdint", "stdio", "stdlib", "string"};
+    for (size_t i = 0; i < COUNT_OF(headers); i++) text_add(context, program, "#include <%s.h>\n", headers[i]);
+    text_add(context, program, "\n/* Rules need not use all that they are offered. */\n");
+    static const char *const unused[] = {"parameter", "variable", "but-set-variable", "label"};
+    for (size_t i = 0; i < COUNT_OF(unused); i++)
+        text_add(context, program, "#pragma GCC diagnostic ignored \"-Wunused-%s\"\n", unused[i]);
+    text_add(context, program, "\n");
+}
+
+bool program_write(Context *context, const Rules *rules, Text *program) {
+    Plan plan = make_plan(context, rules);
+    Generator *generator = context_ok(context) ? generator_new(context, rules) : NULL;
+    if (!generator) return false;
+    generator->hooks = &judge_hooks;
+    generator->plan = &plan;
+    write_sections(generator);
+    Text source = {0};
+    if (generator_finish(generator, &source) && source.count <= LONGEST_UNPRUNED) {
+        write_head(context, rules, program);
+        prune_source(context, source.at, program);
+    }
+    if (source.count > LONGEST_UNPRUNED || program->count >= PROGRAM_LIMIT)
+        context_fail(context, ZM_LIMIT,
+                     "the program would pass the limit of %d KiB; shorten the rules, or work out "
+                     "their long tables with a function",
+                     PROGRAM_LIMIT >> 10);
+    generator_free(generator);
+    memory_free(context, source.at);
+    return context_ok(context);
+}

@@ -1,0 +1,17 @@
+/* A whole C program that answers the input of a judge block. */
+#ifndef ZERMELO_NATIVE_PROGRAM_H
+#define ZERMELO_NATIVE_PROGRAM_H
+
+#include "base/text.h"
+#include "lang/rules.h"
+
+enum { PROGRAM_LIMIT = 64 << 10 }; /* bytes; a program is smaller */
+
+/* Whether a formula would spare the program its search, and of which kind it must be. */
+bool program_wants_formula(Context *context, const Rules *rules, zm_value *kind);
+
+/* The rules must have a judge block. If they have a formula, it must be proved, and of the kind
+ * wanted. */
+bool program_write(Context *context, const Rules *rules, Text *program);
+
+#endif

@@ -1,0 +1,90 @@
+/* Dropping unused definitions, so that a program is short and draws no warnings. Blank lines
+ * separate the definitions of generated and support code, and none has one inside. */
+#include <ctype.h>
+#include <string.h>
+
+#include "native/program_writer.h"
+
+typedef struct {
+    const char *at;
+    size_t length;
+} Piece;
+
+typedef struct {
+    Piece text, name; /* only a static definition has a name */
+    bool is_kept;
+} Paragraph;
+
+typedef VECTOR(Paragraph) Paragraphs;
+
+static bool is_word_character(char c) {
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+static bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static Piece defined_name(Piece text) {
+    static const char attribute[] = "__attribute__((noinline)) ";
+    const char *at = text.at, *end = text.at + text.length;
+    if (starts_with(at, "/*")) at = strstr(at, "*/") + strlen("*/\n");
+    if (at < end && starts_with(at, attribute)) at += strlen(attribute);
+    if (at >= end || !starts_with(at, "static ")) return (Piece){0};
+    const char *stop = starts_with(at, "static struct {") ? end - 1 : at + strcspn(at, "([;");
+    for (at = stop; is_word_character(at[-1]);) at--;
+    return (Piece){at, (size_t)(stop - at)};
+}
+
+/* Comments do not count, nor do the names of fields. */
+static bool mentions(Piece text, Piece name) {
+    for (const char *at = text.at, *end = text.at + text.length; at < end;) {
+        const char *start = at++;
+        if (starts_with(start, "/*")) at = strstr(start, "*/");
+        if (!at) return false;
+        if (!is_word_character(*start)) continue;
+        while (is_word_character(*at)) at++;
+        if ((size_t)(at - start) == name.length && memcmp(start, name.at, name.length) == 0 &&
+            (start == text.at || start[-1] != '.'))
+            return true;
+    }
+    return false;
+}
+
+static void keep(Context *context, Paragraphs *all, Paragraph *paragraph) {
+    paragraph->is_kept = true;
+    for (size_t i = 0; i < all->count && context_tick(context, (int64_t)paragraph->text.length); i++)
+        if (!all->at[i].is_kept && all->at[i].name.length &&
+            mentions(paragraph->text, all->at[i].name))
+            keep(context, all, &all->at[i]);
+}
+
+/* The pieces are one file now, so they need no guards, and its head has the includes. */
+static void add_lines(Context *context, Piece text, Text *pruned) {
+    size_t before = pruned->count;
+    for (const char *at = text.at; at < text.at + text.length;) {
+        size_t length = strcspn(at, "\n");
+        bool is_guard = starts_with(at, "#ifndef ZERMELO") || starts_with(at, "#define ZERMELO") ||
+                        (at == text.at && starts_with(at, "#endif"));
+        if (!is_guard && !starts_with(at, "#include"))
+            text_add(context, pruned, "%.*s\n", (int)length, at);
+        at += length + 1;
+    }
+    if (pruned->count > before) text_add(context, pruned, "\n");
+}
+
+bool prune_source(Context *context, const char *source, Text *pruned) {
+    Paragraphs all = {0};
+    while (*(source += strspn(source, "\n"))) {
+        const char *end = strstr(source, "\n\n");
+        Piece text = {source, end ? (size_t)(end - source) : strlen(source)};
+        if (!VECTOR_PUSH(context, all, (Paragraph){text, defined_name(text), false})) break;
+        source += text.length;
+    }
+    for (size_t i = 0; i < all.count; i++)
+        if (!all.at[i].name.length) keep(context, &all, &all.at[i]);
+    for (size_t i = 0; i < all.count; i++)
+        if (all.at[i].is_kept) add_lines(context, all.at[i].text, pruned);
+    memory_free(context, all.at);
+    return context_ok(context);
+}

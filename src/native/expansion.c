@@ -65,9 +65,10 @@ void generate_expansion(Generator *generator) {
         .before = "Seq keys = no_list();\nbool has_move = false;",
         .on_start = "keys.count = 0;",
         .on_part = "keys = pack(run, keys, next);",
-        .on_move = "Successor found = {NULL, NULL, gain, give, again};\n"
-                   "has_move = true;\n"
-                   "if (!offer(run, keys, turn_after(turn, again), &found, visit, user)) goto done;",
+        .on_move =
+            "Successor found = {NULL, NULL, gain, give, again};\n"
+            "has_move = true;\n"
+            "if (!offer(run, keys, turn_after(turn, again), &found, visit, user)) goto done;",
         .after = "list_free(run, keys, 1);\nreturn has_move;",
     };
     generate_packing(generator);

@@ -184,8 +184,21 @@ static bool is_lazy(const Expr *list) {
            (list->kind == EXPR_LIST && !is_literal_list(list));
 }
 
+/* Tests each branch by itself, so that a range in one is not walked through. */
+static const char *spell_in_either(Generator *generator, const Expr *expr) {
+    Expr *const *choice = expr->operands.at[1]->operands.at;
+    const char *texts[3] = {spell_operand(generator, choice[0])};
+    for (size_t i = 1; i < 3; i++) {
+        Expr test = *expr, *operands[] = {expr->operands.at[0], choice[i]};
+        test.operands.at = operands;
+        texts[i] = spell_expr(generator, &test);
+    }
+    return spell(generator, "(%s ? %s : %s)", texts[0], texts[1], texts[2]);
+}
+
 static const char *spell_in(Generator *generator, const Expr *expr) {
     const Expr *list = expr->operands.at[1];
+    if (list->kind == EXPR_CONDITIONAL && is_lazy(list)) return spell_in_either(generator, expr);
     if (list->kind != EXPR_RANGE && is_lazy(list)) return spell_fold(generator, expr);
     const char *element = argument(generator, expr, 0);
     if (list->kind == EXPR_RANGE) {

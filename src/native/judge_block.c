@@ -6,40 +6,56 @@ size_t given_index(const Rules *rules, const Variable *variable) {
     return variable->index + (variable->kind == VARIABLE_STATE ? rules->params.count : 0);
 }
 
+/* A param takes what was given, else its default. */
 static void find_datum(Generator *generator, const Variable *variable) {
-    if (variable->kind == VARIABLE_PARAM)
-        write_line(generator, "if (datum[GIVEN].is_known) return &datum[GIVEN];");
-    if (!variable->value) {
-        write_line(generator, "fail(run);");
-        return;
-    }
+    int depth = variable->depth;
     write_line(generator, "if (datum->is_known) return datum;");
     Bookmark start = bookmark(generator);
-    const char *value = spell_expr(generator, variable->value);
-    if (variable->depth)
-        write_line(generator, "keep_list(run, datum, %s, %d, %s);", value, variable->depth,
-                   variable->is_sorted ? "true" : "false");
+    const char *value = variable->value ? spell_operand(generator, variable->value)
+                        : depth         ? "fail_list(run)"
+                                        : "fail(run)";
+    if (variable->kind == VARIABLE_PARAM) {
+        value = spell(generator, "datum[GIVEN].is_known ? datum[GIVEN].%s : %s",
+                      depth ? "list" : "number", value);
+        value = spell_shaped(generator, variable, value);
+    }
+    if (depth)
+        write_line(generator, "keep_list(run, datum, %s, %d);", value, depth);
     else
         write_line(generator, "*datum = given_number(%s);", value);
     write_release(generator, start);
 }
 
-/* Only `read` overrides a default. */
-static void pass_on(Generator *generator, const Variable *variable, bool was_read) {
+const char *spell_shaped(Generator *generator, const Variable *variable, const char *value) {
+    int depth = variable->depth;
+    generator->code.temporaries += depth > 0;
+    if (depth && variable->is_sorted) value = spell(generator, "sorted(run, %s, %d)", value, depth);
+    if (depth && variable->is_text) value = spell(generator, "as_text(run, %s, %d)", value, depth);
+    return value;
+}
+
+typedef enum { WAS_READ, WAS_ASSIGNED, WAS_CHANGED } Store;
+
+/* Only `read` overrides a default, and an assignment undoes that. */
+static void pass_on(Generator *generator, const Variable *variable, Store store) {
     const Variable *twin = variable->twin;
     bool is_turn = variable == generator->rules->judge_turn;
     if (variable->kind != VARIABLE_LOCAL || (!twin && !is_turn)) return;
     const char *datum = spell(generator, "run->data[GIVEN + %zu]",
                               given_index(generator->rules, is_turn ? NULL : twin));
-    bool has_default = is_turn || twin->value;
-    write_line(generator, "%s%s = given_%s(%s);",
-               has_default && !was_read ? spell(generator, "if (%s.is_known) ", datum) : "", datum,
-               variable->depth ? "list" : "number", variable_name(generator, variable));
+    const char *name = variable_name(generator, variable);
+    if (store == WAS_CHANGED)
+        write_line(generator, "%s.list = %s;", datum, name);
+    else if (store == WAS_ASSIGNED && (is_turn || twin->value))
+        write_line(generator, "%s.is_known = false;", datum);
+    else
+        write_line(generator, "%s = given_%s(%s);", datum, variable->depth ? "list" : "number",
+                   name);
     if (!is_turn && twin->kind == VARIABLE_PARAM) write_line(generator, "forget_constants(run);");
 }
 
-static void stored(Generator *generator, const Variable *variable) {
-    pass_on(generator, variable, false);
+static void stored(Generator *generator, const Variable *variable, bool is_whole) {
+    pass_on(generator, variable, is_whole ? WAS_ASSIGNED : WAS_CHANGED);
 }
 
 /* Sets `line` to the values, as `print` shows them. `items` may say which are characters. */
@@ -48,12 +64,13 @@ static void write_shown(Generator *generator, Exprs values, const ReadItem *item
     for (size_t i = 0; i < values.count; i++) {
         const Expr *value = values.at[i];
         const char *text = spell_expr(generator, value);
-        if (i > 0) write_line(generator, "line = push_number(run, line, ' ');");
         if (value->depth)
-            write_line(generator, "line = show_list(run, line, %s, %d);", text, value->depth);
+            write_line(generator, "line = list_item(run, line, %s, %d);", text, value->depth);
+        else if (items && items[i].domain.is_text && value->is_text)
+            write_line(generator, "line = push_number(run, push_number(run, line, %s), ' ');",
+                       text);
         else
-            write_line(generator, "line = %s_number(run, line, %s);",
-                       items && items[i].domain.is_text && value->is_text ? "push" : "show", text);
+            write_line(generator, "line = number_item(run, line, %s);", text);
     }
 }
 
@@ -86,8 +103,9 @@ static const char *spell_list_read(Generator *generator, const ReadItem *item, b
     for (size_t i = 0; i < item->length_count; i++) {
         ReadLength length = item->lengths[i];
         const Expr *least = length.exact ? length.exact : length.low;
-        extents = spell(generator, "%s%s{%s, %s}", extents, i ? ", " : "",
-                        least ? spell_expr(generator, least) : "0", length.exact ? "true" : "false");
+        extents =
+            spell(generator, "%s%s{%s, %s}", extents, i ? ", " : "",
+                  least ? spell_expr(generator, least) : "0", length.exact ? "true" : "false");
     }
     write_line(generator, "Extent %s[] = {%s};", name, extents);
     generator->code.temporaries++;
@@ -107,7 +125,7 @@ static void write_read(Generator *generator, const Stmt *read) {
                                item->length_count     ? spell_list_read(generator, item, i > 0)
                                : item->domain.is_text ? "read_character()"
                                                       : "read_number()");
-        pass_on(generator, item->variable, true);
+        pass_on(generator, item->variable, WAS_READ);
     }
 }
 

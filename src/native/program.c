@@ -70,7 +70,9 @@ bool program_wants_formula(Context *context, const Rules *rules, zm_value *kind)
 static int direct_bits(const Rules *rules) {
     for (size_t i = 0; i < rules->state.count; i++)
         if (rules->state.at[i]->depth) return 0;
-    return rules->state.count == 0 ? 0 : rules->state.count == 1 ? 24 : 26 / (int)rules->state.count;
+    return rules->state.count == 0   ? 0
+           : rules->state.count == 1 ? 24
+                                     : 26 / (int)rules->state.count;
 }
 
 static void write_numbering(Generator *generator) {
@@ -92,7 +94,8 @@ static void write_numbering(Generator *generator) {
     end_code(generator, outer);
     outer = begin_code(generator);
     write_line(generator, "static inline State state_of(int64_t position) {");
-    if (bits) write_line(generator, "State spelt = {%s};\nif (position < DIRECT) return spelt;", fields);
+    if (bits)
+        write_line(generator, "State spelt = {%s};\nif (position < DIRECT) return spelt;", fields);
     write_line(generator, "return unpack(&solver, key_of(position));\n}");
     end_code(generator, outer);
 }
@@ -118,8 +121,10 @@ static void name_move(Generator *generator, const Move *move) {
             write_line(generator, "arguments = push_%s(run, arguments, %s, %d);",
                        depth > 2 ? "row" : "integers", name, argument->depth + (depth > 2));
     }
-    write_line(generator, "options.arguments = push_row(run, options.arguments, arguments, %d);", depth);
-    write_line(generator, "options.depth = %d;\nlist_free(run, arguments, %d);\n}", depth, depth - 1);
+    write_line(generator, "options.arguments = push_row(run, options.arguments, arguments, %d);",
+               depth);
+    write_line(generator, "options.depth = %d;\nlist_free(run, arguments, %d);\n}", depth,
+               depth - 1);
 }
 
 static void write_moves(Generator *generator) {
@@ -131,9 +136,10 @@ static void write_moves(Generator *generator) {
         .on_start = "first = options.part_count;",
         .on_part = is_alone ? "add_part(position_of(next, turn_after(turn, again)));"
                             : "add_part(position_of(next, 0));",
-        .on_move = spell(generator, "%sadd_option(first, gain, give, again, %s);",
-                         is_alone && rules->has_parts ? "if (options.part_count != first + 1) fail(run);\n" : "",
-                         asks_best ? "move" : "0"),
+        .on_move = spell(
+            generator, "%sadd_option(first, gain, give, again, %s);",
+            is_alone && rules->has_parts ? "if (options.part_count != first + 1) fail(run);\n" : "",
+            asks_best ? "move" : "0"),
         .name_move = asks_best ? name_move : NULL,
     };
     generate_moves(generator, &actions);
@@ -144,10 +150,12 @@ static void write_formula(Generator *generator) {
     bool by_grundy = generator->plan->by_grundy;
     Helper helper = {.outer = begin_code(generator)};
     if (formula)
-        write_line(generator, "/* The %s, by the proved formula. */", by_grundy ? "Grundy value" : "outcome");
+        write_line(generator, "/* The %s, by the proved formula. */",
+                   by_grundy ? "Grundy value" : "outcome");
     write_line(generator, "static inline int64_t formula(Run *run, State now, int turn) {");
     helper.start = bookmark(generator);
-    write_line(generator, "int64_t result = %s%s;", formula ? spell_operand(generator, formula) : "fail(run)",
+    write_line(generator, "int64_t result = %s%s;",
+               formula ? spell_operand(generator, formula) : "fail(run)",
                formula && !by_grundy ? " ? -1 : 1" : "");
     end_helper(generator, helper, 0);
 }
@@ -155,10 +163,11 @@ static void write_formula(Generator *generator) {
 static void write_sections(Generator *generator) {
     const Rules *rules = generator->rules;
     const Plan *plan = generator->plan;
-    generator_add(generator,
-                  "enum { GIVEN = %zu, ASKED = %zu, BY_GRUNDY = %d, WHOLE_SUMS = %d, HAS_FORMULA = %d };\n\n",
-                  rules->params.count + rules->constants.count, given_index(rules, NULL) + 1,
-                  plan->by_grundy, plan->whole_sums, rules->formula != NULL);
+    generator_add(
+        generator,
+        "enum { GIVEN = %zu, ASKED = %zu, BY_GRUNDY = %d, WHOLE_SUMS = %d, HAS_FORMULA = %d };\n\n",
+        rules->params.count + rules->constants.count, given_index(rules, NULL) + 1, plan->by_grundy,
+        plan->whole_sums, rules->formula != NULL);
     add_support(generator, "program_io.h");
     bool has_solver = plan->asks_anything && (!rules->formula || plan->asks_best);
     if (has_solver) {
@@ -187,7 +196,8 @@ static void quote(Context *context, const char *text, Text *program) {
         if (c == '\r' || (c & 0xC0) == 0x80) continue;
         if (c == '\t') c = ' ';
         if ((c < ' ' && c != '\n') || c > '~' || c == '\\') c = '_';
-        bool is_pair = (last == '*' && c == '/') || (last == '/' && c == '*') || (last == '?' && c == '?');
+        bool is_pair =
+            (last == '*' && c == '/') || (last == '/' && c == '*') || (last == '?' && c == '?');
         if (last == '\n') text_add(context, program, c == '\n' ? " *" : " *   ");
         text_add(context, program, "%s%c", is_pair ? " " : "", c);
         last = c;
@@ -195,7 +205,8 @@ static void quote(Context *context, const char *text, Text *program) {
 }
 
 static void write_head(Context *context, const Rules *rules, Text *program) {
-    text_add(context, program, "/* Written by Zermelo. It compiles as C99 or C++11, with GCC or Clang.\n");
+    text_add(context, program,
+             "/* Written by Zermelo. It compiles as C99 or C++11, with GCC or Clang.\n");
     if (strlen(rules->source) <= LONGEST_QUOTED_RULES) {
         text_add(context, program, " *\n * The rules:\n *\n");
         quote(context, rules->source, program);
@@ -206,7 +217,8 @@ static void write_head(Context *context, const Rules *rules, Text *program) {
     }
     text_add(context, program, " */\n");
     static const char *const headers[] = {"stdbool", "stdint", "stdio", "stdlib", "string"};
-    for (size_t i = 0; i < COUNT_OF(headers); i++) text_add(context, program, "#include <%s.h>\n", headers[i]);
+    for (size_t i = 0; i < COUNT_OF(headers); i++)
+        text_add(context, program, "#include <%s.h>\n", headers[i]);
     text_add(context, program, "\n/* Rules need not use all that they are offered. */\n");
     static const char *const unused[] = {"parameter", "variable", "but-set-variable", "label"};
     for (size_t i = 0; i < COUNT_OF(unused); i++)

@@ -53,7 +53,8 @@ static bool mentions(Piece text, Piece name) {
 
 static void keep(Context *context, Paragraphs *all, Paragraph *paragraph) {
     paragraph->is_kept = true;
-    for (size_t i = 0; i < all->count && context_tick(context, (int64_t)paragraph->text.length); i++)
+    for (size_t i = 0; i < all->count && context_tick(context, (int64_t)paragraph->text.length);
+         i++)
         if (!all->at[i].is_kept && all->at[i].name.length &&
             mentions(paragraph->text, all->at[i].name))
             keep(context, all, &all->at[i]);

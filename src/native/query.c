@@ -12,9 +12,9 @@ static void write_pass_params(Generator *generator) {
     write_line(generator, "static void pass_params(const Datum *asked) {");
     write_line(generator, "bool has_changed = false;");
     for (size_t i = 0; i < params.count; i++)
-        write_line(generator, "has_changed |= pass_param(asked, %zu, %d, %s);", i,
-                   params.at[i]->depth, params.at[i]->is_sorted ? "true" : "false");
-    write_line(generator, "%s}", is_by_formula(generator) ? "" : "if (has_changed) forget_positions();\n");
+        write_line(generator, "has_changed |= pass_param(asked, %zu, %d);", i, params.at[i]->depth);
+    write_line(generator, "%s}",
+               is_by_formula(generator) ? "" : "if (has_changed) forget_positions();\n");
     end_code(generator, outer);
 }
 
@@ -31,9 +31,7 @@ static void write_state_asked(Generator *generator) {
         if (variable->value)
             value = spell(generator, "%s.is_known ? %s : %s", datum, value,
                           spell_operand(generator, variable->value));
-        if (variable->is_sorted)
-            value = spell(generator, "sorted(run, %s, %d)", value, variable->depth);
-        write_line(generator, "now.%s = %s;", name, value);
+        write_line(generator, "now.%s = %s;", name, spell_shaped(generator, variable, value));
     }
     write_line(generator, "if (!inside(run, now, turn)) give_up(\"a position lies outside the "
                           "domains\");\nreturn now;\n}");
@@ -45,7 +43,8 @@ void write_query_support(Generator *generator) {
     write_state_asked(generator);
 }
 
-static void write_given(Generator *generator, const Keyword *keyword, const char *value, int depth) {
+static void write_given(Generator *generator, const Keyword *keyword, const char *value,
+                        int depth) {
     write_line(generator, "asked[%zu] = given_%s(%s);",
                given_index(generator->rules, keyword->target), depth ? "list" : "number", value);
 }
@@ -65,9 +64,10 @@ static const char *write_keywords(Generator *generator, const Expr *query) {
         if (count) write_line(generator, "if (several%zu.count != %s) fail(run);", i, count);
         count = spell(generator, "several%zu.count", i);
     }
-    if (count && !generator->rules->allows_sums) write_line(generator, "if (%s != 1) fail(run);", count);
+    if (count && !generator->rules->allows_sums)
+        write_line(generator, "if (%s != 1) fail(run);", count);
     write_line(generator,
-               "int64_t given_turn = asked[ASKED - 1].number;\n"
+               "int64_t given_turn = asked[ASKED - 1].is_known ? asked[ASKED - 1].number : 0;\n"
                "int turn = between(given_turn, 0, 1) ? (int)given_turn : (int)fail(run);\n"
                "check(run);\npass_params(asked);");
     return count;
@@ -80,7 +80,8 @@ static void write_components(Generator *generator, const Expr *query, const char
         int depth = keyword->value->depth - 1;
         if (keyword->each)
             write_given(generator, keyword,
-                        spell(generator, "%s(several%zu)[place]", depth ? "rows" : "numbers", i), depth);
+                        spell(generator, "%s(several%zu)[place]", depth ? "rows" : "numbers", i),
+                        depth);
     }
     write_line(generator, "State now = state_asked(&solver, asked, turn);");
     if (is_by_formula(generator))
@@ -93,9 +94,9 @@ static void write_components(Generator *generator, const Expr *query, const char
 
 static const char *spell_answer(Generator *generator, const Expr *query, bool is_sum) {
     bool by_formula = is_by_formula(generator);
-    const char *value = !by_formula                   ? "value_of(components, turn)"
+    const char *value = !by_formula                  ? "value_of(components, turn)"
                         : generator->plan->by_grundy ? "(value ? 1 : -1)"
-                                                      : "value";
+                                                     : "value";
     switch (query->query) {
     case QUERY_WINS: return spell(generator, "%s > 0", value);
     case QUERY_LOSES: return spell(generator, "%s < 0", value);
@@ -113,7 +114,8 @@ const char *spell_query(Generator *generator, const Expr *query) {
     if (query->query == QUERY_MORE) return "(peek() != 0)";
     Helper helper = begin_helper(generator, query, "ask");
     const char *count = write_keywords(generator, query);
-    write_line(generator, is_by_formula(generator) ? "int64_t value = 0;" : "Seq components = no_list();");
+    write_line(generator,
+               is_by_formula(generator) ? "int64_t value = 0;" : "Seq components = no_list();");
     write_components(generator, query, count);
     write_line(generator, "%s result = %s;", type_name(query->depth),
                spell_answer(generator, query, count != NULL));

@@ -48,8 +48,8 @@ void free_local(Generator *generator, const Variable *variable) {
                    variable->depth);
 }
 
-static void note_store(Generator *generator, const Variable *variable) {
-    if (generator->hooks) generator->hooks->stored(generator, variable);
+static void note_store(Generator *generator, const Variable *variable, bool is_whole) {
+    if (generator->hooks) generator->hooks->stored(generator, variable, is_whole);
 }
 
 void write_plain_assignment(Generator *generator, const Variable *variable, const char *value) {
@@ -64,7 +64,7 @@ void write_plain_assignment(Generator *generator, const Variable *variable, cons
 
 void write_assignment(Generator *generator, const Variable *variable, const char *value) {
     write_plain_assignment(generator, variable, value);
-    note_store(generator, variable);
+    note_store(generator, variable, true);
 }
 
 static const char *spell_place(Generator *generator, const Expr *index, const char *list) {
@@ -93,7 +93,7 @@ static void write_change(Generator *generator, const Expr *target, const char *o
         write_line(generator, "if (%s) *%s = %s(run, *%s, %s, %d);", row, row, operation, row,
                    value, target->depth);
     }
-    note_store(generator, target_variable(target));
+    note_store(generator, target_variable(target), false);
 }
 
 static void write_store(Generator *generator, const Expr *target, const char *value) {
@@ -104,7 +104,7 @@ static void write_store(Generator *generator, const Expr *target, const char *va
     } else {
         write_line(generator, "set_number(run, %s, %s);", spell_list_and_place(generator, target),
                    value);
-        note_store(generator, target_variable(target));
+        note_store(generator, target_variable(target), false);
     }
 }
 

@@ -28,7 +28,8 @@ typedef struct {
     const char *(*query)(Generator *generator, const Expr *query);
     void (*read)(Generator *generator, const Stmt *read);
     void (*print)(Generator *generator, const Stmt *print);
-    void (*stored)(Generator *generator, const Variable *variable); /* after an assignment */
+    /* After an assignment to the whole variable, or a change to some of it. */
+    void (*stored)(Generator *generator, const Variable *variable, bool is_whole);
     void (*find_datum)(Generator *generator, const Variable *variable);
 } ProgramHooks;
 

@@ -14,7 +14,8 @@ static void *resize(void *block, size_t bytes) {
 /* Makes room for element `count` of a growing array. */
 #define MAKE_ROOM(array, count, room)                                                              \
     if ((count) >= (room))                                                                         \
-    (array) = (__typeof__(array))resize(array, (size_t)((room) = 2 * (count) + 64) * sizeof *(array))
+    (array) =                                                                                      \
+        (__typeof__(array))resize(array, (size_t)((room) = 2 * (count) + 64) * sizeof *(array))
 
 static void check(const Run *run) {
     if (run->stopped) give_up("an error in the rules, such as an overflow or a bad index");
@@ -134,13 +135,23 @@ static Seq read_list(Run *run, const Extent *extent, int depth, const char *text
     return list;
 }
 
+/* Each item of a line is followed by a space. */
+static Seq number_item(Run *run, Seq line, int64_t number) {
+    return push_number(run, show_number(run, line, number), ' ');
+}
+
+static Seq list_item(Run *run, Seq line, Seq list, int depth) {
+    if (!list.count && !list.is_text) return line;
+    return push_number(run, show_list(run, line, list, depth), ' ');
+}
+
 /* Moves past these words if they come next. */
 static bool take_words(Seq words) {
     const char *start = cursor;
     bool matches = true;
     peek();
-    for (int32_t i = 0; matches && i <= words.count; i++) {
-        if (i < words.count && numbers(words)[i] != ' ') {
+    for (int32_t i = 0; matches && i < words.count; i++) {
+        if (numbers(words)[i] != ' ') {
             matches = *cursor && take_character() == numbers(words)[i];
         } else {
             matches = strchr(" \t\r\n", *cursor) != NULL;
@@ -154,7 +165,7 @@ static bool take_words(Seq words) {
 /* As UTF-8. */
 static void print_line(Run *run, Seq line) {
     check(run);
-    for (int32_t i = 0; i < line.count; i++) {
+    for (int32_t i = 0; i < line.count - 1; i++) {
         int64_t given = numbers(line)[i];
         bool is_character = between(given, 0, 0x10FFFF) && !between(given, 0xD800, 0xDFFF);
         int code = is_character ? (int)given : 0xFFFD;
@@ -191,10 +202,9 @@ static inline Datum given_list(Seq list) {
 }
 
 /* Stores a copy, with its prefix sums if none of their differences can overflow. */
-static void keep_list(Run *run, Datum *datum, Seq list, int depth, bool is_sorted) {
+static void keep_list(Run *run, Datum *datum, Seq list, int depth) {
     datum->list = list = list_set(run, datum->list, list, depth);
     datum->is_known = true;
-    if (is_sorted) sort(run, list, depth);
     if (depth > 1) return;
     int64_t *sums = (int64_t *)resize((void *)datum->sums, bytes_for(list.count + 1, 1)), size = 0;
     sums[0] = 0;
@@ -214,13 +224,13 @@ static void forget_constants(Run *run) {
 }
 
 /* Passes a param on to the solver. Gives whether it has changed. */
-static bool pass_param(const Datum *asked, int index, int depth, bool is_sorted) {
+static bool pass_param(const Datum *asked, int index, int depth) {
     Datum *kept = &solver.data[GIVEN + index], wanted = asked[index];
     if (wanted.is_known == kept->is_known &&
         (!wanted.is_known ||
          (depth ? compare(wanted.list, kept->list, depth) == 0 : wanted.number == kept->number)))
         return false;
-    if (wanted.is_known && depth) keep_list(&solver, kept, wanted.list, depth, is_sorted);
+    if (wanted.is_known && depth) kept->list = list_set(&solver, kept->list, wanted.list, depth);
     kept->number = wanted.number;
     kept->is_known = wanted.is_known;
     forget_constants(&solver);

@@ -16,7 +16,9 @@ static int64_t add_options(int64_t component, int turn) {
 }
 
 static inline int turn_of(int64_t position) {
-    return IS_PARTISAN == 0 ? 0 : position < DIRECT ? (int)(position & 1) : key_turn(key_of(position));
+    return IS_PARTISAN == 0    ? 0
+           : position < DIRECT ? (int)(position & 1)
+                               : key_turn(key_of(position));
 }
 
 /* Whether either player could move in a component. */
@@ -76,7 +78,8 @@ static int64_t list_options(int64_t position) {
 }
 
 static inline int64_t worth(const Option *option, int64_t value) {
-    return add(&solver, subtract(&solver, option->gain, option->give), option->again ? value : -value);
+    return add(&solver, subtract(&solver, option->gain, option->give),
+               option->again ? value : -value);
 }
 
 /* The value of the position whose options are listed, once all that they leave is known. */
@@ -86,7 +89,8 @@ static int64_t best_of_options(bool by_grundy) {
     values.count = 0;
     for (const Option *option = options.at; option < options.at + options.count; option++) {
         int64_t value = 0;
-        for (int32_t i = option->first; i < option->end; i++) value ^= *value_place(options.parts[i]);
+        for (int32_t i = option->first; i < option->end; i++)
+            value ^= *value_place(options.parts[i]);
         if (by_grundy) values = push_number(&solver, values, value);
         if (!by_grundy) best = greater_of(best, worth(option, value));
     }
@@ -124,7 +128,8 @@ static bool search(int64_t root) {
                 if (stack[top].batch) *value_place(stack[top].position) = UNKNOWN;
             return false;
         }
-        int64_t leaf = list_options(frame.position), batch = lesser(4 * (int64_t)frame.batch + 4, 1 << 30);
+        int64_t leaf = list_options(frame.position),
+                batch = lesser(4 * (int64_t)frame.batch + 4, 1 << 30);
         *value = options.count ? BUSY : by_grundy ? 0 : leaf;
         stack[top].batch = (uint32_t)batch;
         for (int64_t k = 0; k < options.count && *value == BUSY; k++) {
@@ -153,12 +158,8 @@ static bool search(int64_t root) {
 /* Retrograde analysis: results spread backwards from the ends, and what they never reach is a
  * draw. Meanwhile the value of each position met is 2 more than its place in `nodes`. */
 static void analyse(int64_t root) {
-    static struct Node {
-        int64_t position, last_edge, open_moves, outcome;
-    } *nodes;
-    static struct Edge {
-        int64_t from, earlier, again;
-    } *edges;
+    static struct Node { int64_t position, last_edge, open_moves, outcome; } * nodes;
+    static struct Edge { int64_t from, earlier, again; } * edges;
     static int64_t node_room, edge_room;
     int64_t count = 1, edge_count = 1;
     struct Node first = {root, 0, 0, *value_place(root)};
@@ -168,7 +169,8 @@ static void analyse(int64_t root) {
     *value_place(root) = 2;
     for (int64_t from = 0; from < count; from++) {
         options.count = 0;
-        if (nodes[from].outcome == UNKNOWN) nodes[from].outcome = list_options(nodes[from].position);
+        if (nodes[from].outcome == UNKNOWN)
+            nodes[from].outcome = list_options(nodes[from].position);
         if ((nodes[from].open_moves = options.count) > 0) nodes[from].outcome = 0;
         if (nodes[from].outcome) settled = push_number(&solver, settled, from);
         for (int64_t k = 0; k < options.count; k++) {
@@ -264,7 +266,8 @@ static Seq best_moves(Seq components, int turn, int move, bool is_numbered, int 
         options.wanted = 0;
         /* Solving uses `options` too, so these take over its arrays. */
         Option *listed = options.at, *end = options.at + options.count;
-        int64_t *parts = options.parts, others = sum != UNKNOWN ? sum ^ solve(numbers(components)[i]) : 0;
+        int64_t *parts = options.parts,
+                others = sum != UNKNOWN ? sum ^ solve(numbers(components)[i]) : 0;
         options.at = NULL;
         options.parts = NULL;
         options.count = options.room = options.part_count = options.part_room = 0;
@@ -281,7 +284,8 @@ static Seq best_moves(Seq components, int turn, int move, bool is_numbered, int 
             Seq arguments = rows(options.arguments)[named++];
             if (is_best && is_numbered) {
                 Seq row = push_number(&solver, no_list(), i + 1);
-                arguments = disown(&solver, push_integers(&solver, row, arguments, options.depth - 1), 1);
+                arguments =
+                    disown(&solver, push_integers(&solver, row, arguments, options.depth - 1), 1);
             }
             if (is_best) best = push_row(&solver, best, arguments, depth);
             release(&solver, mark);

@@ -17,7 +17,8 @@ static struct {
 
 static int64_t *add_page(int64_t page) {
     if (page >= table.page_room) {
-        int64_t room = page + page / 4 + 64, **pages = (int64_t **)calloc((size_t)room, sizeof *pages);
+        int64_t room = page + page / 4 + 64,
+                **pages = (int64_t **)calloc((size_t)room, sizeof *pages);
         if (!pages) give_up("out of memory");
         for (int64_t i = 0; i < table.used_count; i++)
             pages[table.used[i]] = table.pages[table.used[i]];

@@ -90,7 +90,7 @@ static const char *spell_literal(Generator *generator, const Expr *list) {
         text_add(generator->context, &elements, "%s%s", !i ? "" : i % 16 ? ", " : ",\n    ", text);
     }
     const char *name = fresh_name(generator, "literal");
-    generator_add(generator, "static %s %s[] = {%s};\n\n", type_name(list->depth - 1), name,
+    generator_add(generator, "static %s %s[] = {%s};\n\n", c_type(list->depth - 1), name,
                   text_string(&elements));
     memory_free(generator->context, elements.at);
     return spell(generator, "%s, %zu, %d", name, list->operands.count, list->is_text);
@@ -114,8 +114,7 @@ static const char *use_list_maker(Generator *generator, size_t count, bool is_ne
         if (generator->list_makers.at[i] == code) return name;
     if (!VECTOR_PUSH(generator->context, generator->list_makers, code)) return name;
     generator_add(generator, "static inline Seq %s(Run *run", name);
-    for (size_t i = 0; i < count; i++)
-        generator_add(generator, ", %s e%zu", type_name(is_nested), i);
+    for (size_t i = 0; i < count; i++) generator_add(generator, ", %s e%zu", c_type(is_nested), i);
     generator_add(generator,
                   ") {\n    Seq list = temporary_list(run, %zu, %d, 0);\n"
                   "    if (!list.at) return list;\n",

@@ -128,7 +128,7 @@ const char *fresh_name(Generator *generator, const char *stem) {
     return spell(generator, "%s%d", stem, ++generator->serial);
 }
 
-const char *type_name(int depth) {
+const char *c_type(int depth) {
     return depth ? "Seq" : "int64_t";
 }
 
@@ -144,7 +144,7 @@ static void write_state_type(Generator *generator) {
                rules->is_partisan, rules->is_scoring, rules->stuck);
     write_line(generator, "typedef struct {");
     for (size_t i = 0; i < state.count; i++)
-        write_line(generator, "%s %s;", type_name(state.at[i]->depth),
+        write_line(generator, "%s %s;", c_type(state.at[i]->depth),
                    variable_name(generator, state.at[i]));
     write_line(generator, "%s} State;", state.count ? "" : "char nothing;\n");
     end_code(generator, outer);

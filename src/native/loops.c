@@ -23,7 +23,7 @@ OpenLoop open_list_loop(Generator *generator, const char *list, int depth, const
     write_line(generator, "for (int32_t %s = 0; %s < %s.count && running(run); %s++) {", place,
                place, name, place);
     loop.inside = bookmark(generator);
-    write_line(generator, "%s %s = %s(%s)[%s];", type_name(depth - 1), element,
+    write_line(generator, "%s %s = %s(%s)[%s];", c_type(depth - 1), element,
                depth > 1 ? "rows" : "numbers", name, place);
     return loop;
 }
@@ -94,7 +94,7 @@ Helper begin_helper(Generator *generator, const Expr *expr, const char *stem) {
     for (size_t i = 0; i < read.count; i++) {
         if (set_has(&bound, read.at[i])) continue;
         const char *name = variable_name(generator, read.at[i]);
-        parameters = spell(generator, "%s, %s %s", parameters, type_name(read.at[i]->depth), name);
+        parameters = spell(generator, "%s, %s %s", parameters, c_type(read.at[i]->depth), name);
         arguments = spell(generator, "%s, %s", arguments, name);
         if (!read.at[i]->may_be_unset) continue;
         parameters = spell(generator, "%s, bool %s_is_set", parameters, name);
@@ -105,7 +105,7 @@ Helper begin_helper(Generator *generator, const Expr *expr, const char *stem) {
 
     const char *name = fresh_name(generator, stem);
     Helper helper = {begin_code(generator), .call = spell(generator, "%s(run%s)", name, arguments)};
-    write_line(generator, "static %s %s(Run *run%s) {", type_name(expr->depth), name, parameters);
+    write_line(generator, "static %s %s(Run *run%s) {", c_type(expr->depth), name, parameters);
     helper.start = bookmark(generator);
     return helper;
 }
@@ -220,7 +220,7 @@ const char *spell_fold(Generator *generator, const Expr *expr) {
     Fold fold = is_in ? membership_fold(generator, first->depth) : FOLDS[expr->builtin];
     Helper helper = begin_helper(generator, expr, fold.name);
     if (is_in)
-        write_line(generator, "%s wanted = %s;", type_name(first->depth),
+        write_line(generator, "%s wanted = %s;", c_type(first->depth),
                    spell_expr(generator, first));
     write_line(generator, "int64_t result = %s;", fold.start);
     /* C++ lets no jump pass a declaration that stays in scope. */

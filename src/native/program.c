@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/embedded.h"
 #include "native/expansion.h"
 #include "native/program_writer.h"
 
@@ -52,7 +53,8 @@ static Plan make_plan(Context *context, const Rules *rules) {
     Plan plan = {0};
     bool has_sums = rules->has_parts;
     survey_block(&(Survey){context, rules, &plan, &has_sums}, rules->judge);
-    plan.whole_sums = has_sums && rules->allows_sums;
+    /* A proved formula rules out the cycles that would stand in the way of Grundy values. */
+    plan.whole_sums = has_sums && rules->allows_sums && !rules->formula;
     plan.by_grundy |= has_sums && rules->allows_grundy;
     return plan;
 }
@@ -146,28 +148,54 @@ static void write_moves(Generator *generator) {
 }
 
 static void write_formula(Generator *generator) {
-    const Expr *formula = generator->rules->formula;
     bool by_grundy = generator->plan->by_grundy;
     Helper helper = {.outer = begin_code(generator)};
-    if (formula)
-        write_line(generator, "/* The %s, by the proved formula. */",
-                   by_grundy ? "Grundy value" : "outcome");
+    write_line(generator, "/* The %s, by the proved formula. */",
+               by_grundy ? "Grundy value" : "outcome");
     write_line(generator, "static inline int64_t formula(Run *run, State now, int turn) {");
     helper.start = bookmark(generator);
     write_line(generator, "int64_t result = %s%s;",
-               formula ? spell_operand(generator, formula) : "fail(run)",
-               formula && !by_grundy ? " ? -1 : 1" : "");
+               spell_operand(generator, generator->rules->formula), by_grundy ? "" : " ? -1 : 1");
     end_helper(generator, helper, 0);
+}
+
+static bool flag_holds(const Generator *generator, const char *line) {
+    const struct {
+        const char *line;
+        bool holds;
+    } flags[] = {{"#if BY_GRUNDY\n", generator->plan->by_grundy},
+                 {"#if WHOLE_SUMS\n", generator->plan->whole_sums},
+                 {"#if IS_SCORING\n", generator->rules->is_scoring},
+                 {"#if HAS_FORMULA\n", generator->rules->formula != NULL}};
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        if (strncmp(line, flags[i].line, strlen(flags[i].line)) == 0) return flags[i].holds;
+    return false;
+}
+
+/* Settles its `#if` lines here, so that pruning sees only what this game needs. */
+static void add_search(Generator *generator) {
+    unsigned skipped = 0; /* a bit for each open `#if`, the innermost lowest */
+    const char *line = embedded_text("src/native/support/program_search.h");
+    for (size_t length = 0; *line; line += length) {
+        length = strcspn(line, "\n") + 1;
+        if (strncmp(line, "#if ", strlen("#if ")) == 0)
+            skipped = skipped << 1 | !flag_holds(generator, line);
+        else if (strncmp(line, "#else\n", length) == 0)
+            skipped ^= 1;
+        else if (strncmp(line, "#endif\n", length) == 0)
+            skipped >>= 1;
+        else if (!skipped)
+            generator_add(generator, "%.*s", (int)length, line);
+    }
+    generator_add(generator, "\n");
 }
 
 static void write_sections(Generator *generator) {
     const Rules *rules = generator->rules;
     const Plan *plan = generator->plan;
-    generator_add(
-        generator,
-        "enum { GIVEN = %zu, ASKED = %zu, BY_GRUNDY = %d, WHOLE_SUMS = %d, HAS_FORMULA = %d };\n\n",
-        rules->params.count + rules->constants.count, given_index(rules, NULL) + 1, plan->by_grundy,
-        plan->whole_sums, rules->formula != NULL);
+    generator_add(generator, "enum { GIVEN = %zu, ASKED = %zu, BY_GRUNDY = %d };\n\n",
+                  rules->params.count + rules->constants.count, given_index(rules, NULL) + 1,
+                  plan->by_grundy);
     add_support(generator, "program_io.h");
     bool has_solver = plan->asks_anything && (!rules->formula || plan->asks_best);
     if (has_solver) {
@@ -177,10 +205,10 @@ static void write_sections(Generator *generator) {
     }
     generator_add(generator, "/* ---- The rules ---- */\n\n");
     generate_ending(generator);
-    write_formula(generator);
+    if (rules->formula) write_formula(generator);
     if (has_solver) {
         write_moves(generator);
-        add_support(generator, "program_search.h");
+        add_search(generator);
     }
     generator_add(generator, "/* ---- The judge block ---- */\n\n");
     write_query_support(generator);
@@ -226,6 +254,14 @@ static void write_head(Context *context, const Rules *rules, Text *program) {
     text_add(context, program, "\n");
 }
 
+static void drop_indentation(Text *program) {
+    size_t kept = 0;
+    for (size_t i = 0; i < program->count; i++)
+        if (program->at[i] != ' ' || (kept && program->at[kept - 1] != '\n'))
+            program->at[kept++] = program->at[i];
+    program->at[program->count = kept] = '\0';
+}
+
 bool program_write(Context *context, const Rules *rules, Text *program) {
     Plan plan = make_plan(context, rules);
     Generator *generator = context_ok(context) ? generator_new(context, rules) : NULL;
@@ -237,6 +273,7 @@ bool program_write(Context *context, const Rules *rules, Text *program) {
     if (generator_finish(generator, &source) && source.count <= LONGEST_UNPRUNED) {
         write_head(context, rules, program);
         prune_source(context, source.at, program);
+        if (program->count >= PROGRAM_LIMIT) drop_indentation(program);
     }
     if (source.count > LONGEST_UNPRUNED || program->count >= PROGRAM_LIMIT)
         context_fail(context, ZM_LIMIT,

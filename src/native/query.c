@@ -117,7 +117,7 @@ const char *spell_query(Generator *generator, const Expr *query) {
     write_line(generator,
                is_by_formula(generator) ? "int64_t value = 0;" : "Seq components = no_list();");
     write_components(generator, query, count);
-    write_line(generator, "%s result = %s;", type_name(query->depth),
+    write_line(generator, "%s result = %s;", c_type(query->depth),
                spell_answer(generator, query, count != NULL));
     if (!is_by_formula(generator)) write_line(generator, "list_free(&solver, components, 1);");
     write_line(generator, "release(&solver, NULL);\ncheck(&solver);");

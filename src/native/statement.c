@@ -32,8 +32,7 @@ void find_assigned(Generator *generator, Block block, VariableSet *assigned) {
 
 void declare_local(Generator *generator, const Variable *variable) {
     const char *name = variable_name(generator, variable);
-    write_line(generator, "%s %s = %s;", type_name(variable->depth), name,
-               zero_of(variable->depth));
+    write_line(generator, "%s %s = %s;", c_type(variable->depth), name, zero_of(variable->depth));
     if (variable->may_be_unset) write_line(generator, "bool %s_is_set = false;", name);
 }
 
@@ -119,7 +118,7 @@ static void write_assign(Generator *generator, const Stmt *stmt) {
         const char *value = spell_expr(generator, stmt->values.at[i]);
         if (depth) value = spell(generator, "snapshot(run, %s, %d)", value, depth);
         generator->code.temporaries += depth > 0;
-        write_line(generator, "%s %sof%zu = %s;", type_name(depth), group, i, value);
+        write_line(generator, "%s %sof%zu = %s;", c_type(depth), group, i, value);
     }
     for (size_t i = 0; i < stmt->targets.count; i++)
         write_store(generator, stmt->targets.at[i], spell(generator, "%sof%zu", group, i));
@@ -216,11 +215,11 @@ void write_block(Generator *generator, Block block) {
 }
 
 static const char *spell_declarator(Generator *generator, const Function *function) {
-    const char *text = spell(generator, "static %s %s(Run *run", type_name(function->depth),
+    const char *text = spell(generator, "static %s %s(Run *run", c_type(function->depth),
                              function_name(generator, function));
     for (size_t i = 0; i < function->parameter_count; i++) {
         const Variable *parameter = function->locals.at[i];
-        text = spell(generator, "%s, %s %s", text, type_name(parameter->depth),
+        text = spell(generator, "%s, %s %s", text, c_type(parameter->depth),
                      variable_name(generator, parameter));
     }
     return spell(generator, "%s)", text);
@@ -241,7 +240,7 @@ static void write_function(Generator *generator, const Function *function) {
     Code outer = begin_code(generator);
     write_line(generator, "%s {", spell_declarator(generator, function));
     Bookmark start = bookmark(generator);
-    write_line(generator, "%s result = %s;", type_name(function->depth), zero_of(function->depth));
+    write_line(generator, "%s result = %s;", c_type(function->depth), zero_of(function->depth));
     for (size_t i = 0; i < assigned.count; i++) {
         const Variable *local = assigned.at[i];
         const char *name = variable_name(generator, local);

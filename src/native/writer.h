@@ -73,7 +73,7 @@ const char *variable_name(Generator *generator, const Variable *variable);
 const char *function_name(Generator *generator, const Function *function);
 /* `stem` and a number of its own. */
 const char *fresh_name(Generator *generator, const char *stem);
-const char *type_name(int depth);
+const char *c_type(int depth);
 const char *zero_of(int depth);
 
 /* ---- expression.c ---- */

@@ -21,6 +21,7 @@ static inline int turn_of(int64_t position) {
                                : key_turn(key_of(position));
 }
 
+#if WHOLE_SUMS
 /* Whether either player could move in a component. */
 static bool is_alive(int64_t component) {
     int64_t count = options.count, part_count = options.part_count, *known = value_place(component);
@@ -60,7 +61,7 @@ static int64_t sum_after(Seq components, int32_t index, Option option, int turn)
 static int64_t list_options(int64_t position) {
     options.count = options.part_count = 0;
     int turn = turn_of(position);
-    if (WHOLE_SUMS == 0 || !is_sum(position)) return add_options(position, turn);
+    if (!is_sum(position)) return add_options(position, turn);
     const Chunk *mark = solver.temporary;
     KeyReader reader = key_open(key_of(position));
     Seq components = get_list(&solver, &reader, 1, 0);
@@ -76,6 +77,13 @@ static int64_t list_options(int64_t position) {
     release(&solver, mark);
     return WHEN_STUCK;
 }
+#else
+/* Replaces the options by those of a position, and gives its value if it has none. */
+static int64_t list_options(int64_t position) {
+    options.count = options.part_count = 0;
+    return add_options(position, turn_of(position));
+}
+#endif
 
 static inline int64_t worth(const Option *option, int64_t value) {
     return add(&solver, subtract(&solver, option->gain, option->give),
@@ -91,8 +99,10 @@ static int64_t best_of_options(bool by_grundy) {
         int64_t value = 0;
         for (int32_t i = option->first; i < option->end; i++)
             value ^= *value_place(options.parts[i]);
-        if (by_grundy) values = push_number(&solver, values, value);
-        if (!by_grundy) best = greater_of(best, worth(option, value));
+        if (by_grundy)
+            values = push_number(&solver, values, value);
+        else
+            best = greater_of(best, worth(option, value));
     }
     if (!by_grundy && best <= BUSY) give_up("a margin overflows");
     return by_grundy ? mex_of(&solver, values) : best;
@@ -202,17 +212,20 @@ static void analyse(int64_t root) {
 
 /* UNKNOWN for the Grundy value of a component in which play can cycle. */
 static int64_t solve(int64_t position) {
-    if (HAS_FORMULA != 0 && !is_sum(position)) {
-        const Chunk *mark = solver.temporary;
-        int64_t value = formula(&solver, state_of(position), turn_of(position));
-        release(&solver, mark);
-        return value;
-    }
-    if (*value_place(position) == UNKNOWN && !search(position)) {
-        if (IS_SCORING != 0) give_up("play can cycle, so there is no score");
-        if (BY_GRUNDY == 0 || is_sum(position)) analyse(position);
-    }
+#if HAS_FORMULA
+    const Chunk *mark = solver.temporary;
+    int64_t value = formula(&solver, state_of(position), turn_of(position));
+    release(&solver, mark);
+    return value;
+#else
+    if (*value_place(position) != UNKNOWN || search(position)) return *value_place(position);
+#if IS_SCORING
+    give_up("play can cycle, so there is no score");
+#else
+    if (BY_GRUNDY == 0 || is_sum(position)) analyse(position);
+#endif
     return *value_place(position);
+#endif
 }
 
 static int64_t xor_of(Seq components) {
@@ -233,10 +246,15 @@ static int64_t grundy_of(Seq components) {
 
 /* The outcome or margin. */
 static int64_t value_of(Seq components, int turn) {
-    int64_t sum = BY_GRUNDY != 0 ? xor_of(components) : UNKNOWN;
+#if BY_GRUNDY
+    int64_t sum = xor_of(components);
     if (sum != UNKNOWN) return sum ? 1 : -1;
-    if (WHOLE_SUMS == 0) return solve(number_at(&solver, components, 0));
-    return solve(sum_position(disown(&solver, list_copy(&solver, components, 1), 1), turn));
+#endif
+#if WHOLE_SUMS
+    return solve(sum_position(snapshot(&solver, components, 1), turn));
+#else
+    return solve(number_at(&solver, components, 0));
+#endif
 }
 
 /* The mover's total when both always take the first best move. */
@@ -275,7 +293,7 @@ static Seq best_moves(Seq components, int turn, int move, bool is_numbered, int 
         for (const Option *option = listed; option < end; option++) {
             if (option->move != move) continue;
             Seq left = view(parts + option->first, option->end - option->first, 0), after = left;
-            if (sum == UNKNOWN && WHOLE_SUMS != 0) {
+            if (sum == UNKNOWN && components.count > 1) {
                 after = concat(&solver, slice(components, 0, i, 1), left, 1);
                 after = concat(&solver, after, slice(components, i + 1, INT64_MAX, 1), 1);
             }

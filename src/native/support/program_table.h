@@ -9,7 +9,7 @@ static struct {
     int64_t **pages, page_room; /* of values */
     int64_t *used, used_count, used_room;
     uint64_t *keys; /* each follows a word that says whether it is of a sum */
-    int64_t key_count, key_room;
+    int64_t key_count, key_capacity;
     int64_t *starts, count, start_room;
     uint32_t *slots;
     uint64_t slot_count;
@@ -84,7 +84,7 @@ static int64_t number_for(const uint64_t *key, bool of_sum) {
     }
     uint32_t *slot = slot_for(key, of_sum);
     if (*slot) return *slot;
-    MAKE_ROOM(table.keys, table.key_count + (int64_t)key[0] + 2, table.key_room);
+    MAKE_ROOM(table.keys, table.key_count + (int64_t)key[0] + 2, table.key_capacity);
     MAKE_ROOM(table.starts, table.count, table.start_room);
     table.keys[table.key_count++] = of_sum;
     table.starts[table.count] = table.key_count;

@@ -124,7 +124,11 @@ class NativeTest(ProgramTest):
     def test_limits_hold_in_endless_rules(self):
         self.write("endless.game", ENDLESS)
         for engine in ("search", "compiled-search"):
-            for which, option, value in ((1, "memory", "16M"), (2, "memory", "4M"), (0, "time", 0.2)):
+            for which, option, value in (
+                (1, "memory", "16M"),
+                (2, "memory", "4M"),
+                (0, "time", 0.2),
+            ):
                 words = ("solve", "endless.game", which, "--engine", engine)
                 limit = (f"--{option}-limit", value)
                 self.refused(f"{option} limit", *words, *limit, env=self.env, code=3)

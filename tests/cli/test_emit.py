@@ -1,0 +1,125 @@
+"""Emitted programs compile without warnings, and print what `judge` prints.
+
+$ZERMELO_CASES, set to anything, tries every bundled game and every problem."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from program import PATIENCE, ROOT, ProgramTest, main
+
+WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Werror"]
+EVERYTHING = bool(os.environ.get("ZERMELO_CASES"))
+PROBLEMS = ["codeforces-142D", "leetcode-913", "leetcode-2868", "leetcode-375", "luogu-P10506"]
+
+SCORING = """
+    game "Ends a comment */ ??/"
+    # /* é \\
+    param sorted bonus[] = [3, 1], int = len(bonus)
+    state row[], 名 = 0
+    TOP = sum(bonus[1:]) + int
+    payoff TOP - 名
+    move take(side in [0, 0, 1], how in [[1], [1, 2]]) if len(row) >= len(how):
+        gain row[side * (len(row) - 1)]; give len(how); 名 += side
+        row = row[len(how):] if side == 0 else row[:len(row) - len(how)]
+        if row and row[0] % 3 == 0: again
+    move pair(a in [[1, 2], [3]], b in [[4]]) if len(row) == 1: gain a[0] + b[0]; row = []
+    judge:
+        print TOP, [], "", "*/é\\"%s"
+        while true:
+            read n in 1..9, word[1..9] in 'a'..'z' until 0 "end"
+            read row[n] in 0..99
+            print f"{word}:", score(), score(turn=1), margin(bonus=[n, 2]), best("take"), TOP
+            print best("pair", row=[n]), len(best("pair", row=[n])[0]), draws()
+        read bonus[1..9] in 0..9
+        read grid[1..9][0..9] in 0..9
+        bonus += [7]
+        print TOP, margin(), grid, len(grid)
+        bonus = [0]
+        print TOP, margin()
+"""
+SCORING_INPUT = '4 abc\n3 9 1 2\n6 "zz"\n[5,3,6,0,7,4]\n0 end\n9 4 2\n[[1,2],[],[3]]\n'
+
+SUMS = """
+    param loops
+    state n
+    stuck {stuck}
+    move knock(pins in 1..2, left in 0..n-pins) if n != 9: part(left); part(n - pins - left)
+    move spin if n == 9 and loops: n = 9
+    move fall if n == 9: n = 1
+    judge:
+        while more():
+            read loops in 0..1, rows[1..5] in 0..12
+            print wins(n=each rows), draws(n=each rows), loses(n=rows[0]), best("knock", n=each rows)
+"""
+SUMS_INPUT = "0 5 7\n0 1 1 4\n0 9 2 3\n1 9\n1 9 1 2\n1 10 3\n0 0\n"
+
+
+class EmitTest(ProgramTest):
+    def build(self, game):
+        self.zermelo("emit", game, "-o", "program.c")
+        source = self.folder / "program.c"
+        self.assertLess(source.stat().st_size, 64 << 10)
+        self.run_tool(["cc", "-std=c99", *WARNINGS, "-Wconversion", source, "-o", "program"])
+        if shutil.which("c++"):
+            self.run_tool(["c++", "-std=c++11", *WARNINGS, "-fsyntax-only", "-x", "c++", source])
+        return source.read_text()
+
+    def run_tool(self, command, stdin="", code=0):
+        result = subprocess.run(
+            command, input=stdin.encode(), capture_output=True, cwd=self.folder, timeout=PATIENCE
+        )
+        self.assertEqual(result.returncode, code, result.stderr.decode())
+        return result.stdout.decode()
+
+    def assert_agrees(self, game, stdin):
+        expected = self.output("judge", game, stdin=stdin)
+        self.assertEqual(self.run_tool(["./program"], stdin), expected)
+
+    def test_problems_pass_their_samples(self):
+        folder = ROOT / "tests" / "problems"
+        names = (
+            [path.name for path in folder.iterdir() if path.is_dir()] if EVERYTHING else PROBLEMS
+        )
+        for name in names:
+            with self.subTest(name):
+                rules = folder / name / "rules.game"
+                self.build(rules if rules.exists() else name)
+                for sample in sorted((folder / name).glob("[0-9]*.in")):
+                    got = self.run_tool(["./program"], sample.read_text())
+                    self.assertEqual(
+                        got.split(), Path(sample.with_suffix(".ans")).read_text().split()
+                    )
+
+    def test_scores_params_and_text(self):
+        game = self.write("scoring.game", SCORING)
+        self.build(game)
+        self.assert_agrees(game, SCORING_INPUT)
+
+    def test_sums_with_and_without_cycles(self):
+        for stuck in ("loses", "wins"):
+            game = self.write("sums.game", SUMS.format(stuck=stuck))
+            self.build(game)
+            self.assert_agrees(game, SUMS_INPUT)
+
+    def test_overflow_is_an_error(self):
+        rules = "state n\nmove go: n -= 1; gain 2**62; again\njudge:\n read n in 0..9\n print margin()\n"
+        self.build(self.write("big.game", rules))
+        self.assertEqual(self.run_tool(["./program"], "1"), f"{2**62}\n")
+        self.assertEqual(self.run_tool(["./program"], "2", code=2), "")
+
+    def test_refusals_leave_no_file(self):
+        self.write("plain.game", "state n\nmove go: n -= 1\n")
+        self.refused("no judge block", "emit", "plain.game", "-o", "out.c")
+        table = list(range(10**6, 10**6 + 9000))
+        self.write(
+            "long.game",
+            f"state n\nmove go(k in {table}): gain k; n -= k\njudge:\n print margin(n=1)\n",
+        )
+        self.refused("64 KiB", "emit", "long.game", "-o", "out.c", code=3)
+        self.assertFalse((self.folder / "out.c").exists())
+
+
+if __name__ == "__main__":
+    main()

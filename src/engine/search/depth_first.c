@@ -11,6 +11,7 @@
 enum {
     WORK_PER_MOVE = 30,
     WORK_PER_POSITION = 100,
+    LOOKUPS_AT_ONCE = 8,
     /* Successors noted at first: many while the stack is small, few once play runs deep. */
     WIDE_BATCH = 256,
     NARROW_BATCH = 2,
@@ -37,8 +38,9 @@ typedef struct {
     VECTOR(Frame) frames;
     Keys notes;
     Frame *top;
-    size_t noted;
-    Words options; /* Grundy values of the moves */
+    size_t noted;              /* successors of `top` that were found to be unknown */
+    size_t fresh, fresh_count; /* the notes not yet looked up: the first, and how many */
+    Words options;             /* Grundy values of the moves */
     VECTOR(bool) seen;
     bool has_stopped;
 } Walk;
@@ -47,11 +49,15 @@ static const uint64_t *noted_key(const Walk *walk, size_t note) {
     return walk->notes.at + note + NOTE_KEY;
 }
 
-static bool add_note(Walk *walk, const uint64_t *key, int64_t gain, bool again) {
-    walk->noted++;
-    return VECTOR_PUSH(walk->context, walk->notes, (uint64_t)gain) &&
-           VECTOR_PUSH(walk->context, walk->notes, again) &&
-           keys_add(walk->context, &walk->notes, key);
+static inline bool add_note(Walk *walk, const uint64_t *key, int64_t gain, bool again) {
+    size_t length = NOTE_KEY + 1 + key[0];
+    if (!VECTOR_RESERVE(walk->context, walk->notes, walk->notes.count + length)) return false;
+    uint64_t *note = walk->notes.at + walk->notes.count;
+    walk->notes.count += length;
+    note[NOTE_GAIN] = (uint64_t)gain;
+    note[NOTE_AGAIN] = again;
+    for (size_t i = NOTE_KEY; i < length; i++) note[i] = *key++;
+    return true;
 }
 
 static bool stop_for_overflow(Walk *walk) {
@@ -71,20 +77,41 @@ static bool is_won(const Walk *walk) {
     return walk->ask == ASK_OUTCOME && walk->top->best == ZM_WIN;
 }
 
-static bool wants_more(Walk *walk) {
-    walk->has_stopped = !graph_spend(walk->graph, WORK_PER_MOVE);
-    if (walk->noted >= walk->top->batch) walk->top->is_complete = false;
-    return !walk->has_stopped && walk->noted < walk->top->batch;
+/* Looks up the fresh notes, and keeps only those whose values are unknown. */
+static bool sift_notes(Walk *walk) {
+    uint64_t *kept = walk->notes.at + walk->fresh, *end = walk->notes.at + walk->notes.count;
+    int64_t work = WORK_PER_MOVE * (int64_t)walk->fresh_count;
+    for (const uint64_t *note = kept, *next = NULL; note < end; note = next) {
+        next = key_end(note + NOTE_KEY);
+        int64_t value = memo_get(walk->values, note + NOTE_KEY);
+        if (value <= BUSY) {
+            walk->noted++;
+            while (note < next) *kept++ = *note++;
+        } else if (!take_value(walk, value, (int64_t)note[NOTE_GAIN], note[NOTE_AGAIN])) {
+            return false;
+        }
+    }
+    walk->fresh = walk->notes.count = (size_t)(kept - walk->notes.at);
+    walk->fresh_count = 0;
+    walk->has_stopped = !graph_spend(walk->graph, work);
+    return !walk->has_stopped;
 }
 
+static bool has_room_for_more(Walk *walk) {
+    if (walk->noted >= walk->top->batch) walk->top->is_complete = false;
+    return walk->noted < walk->top->batch;
+}
+
+/* Lookups wait until a few have gathered, so that their cache misses overlap. */
 static bool visit_for_best(void *user, const Successor *successor) {
     Walk *walk = user;
-    int64_t value = memo_get(walk->values, successor->keys), gain = 0;
+    int64_t gain = 0;
     if (__builtin_sub_overflow(successor->gain, successor->give, &gain))
         return stop_for_overflow(walk);
-    bool is_done = value > BUSY ? take_value(walk, value, gain, successor->again)
-                                : add_note(walk, successor->keys, gain, successor->again);
-    return is_done && !is_won(walk) && wants_more(walk);
+    memo_prefetch(walk->values, successor->keys);
+    if (!add_note(walk, successor->keys, gain, successor->again)) return false;
+    return ++walk->fresh_count < LOOKUPS_AT_ONCE ||
+           (sift_notes(walk) && !is_won(walk) && has_room_for_more(walk));
 }
 
 static bool visit_for_mex(void *user, const Successor *successor) {
@@ -93,10 +120,13 @@ static bool visit_for_mex(void *user, const Successor *successor) {
     for (const uint64_t *key = successor->keys; key < successor->end; key = key_end(key)) {
         int64_t value = memo_get(walk->values, key);
         if (value <= BUSY && !add_note(walk, key, 0, false)) return false;
+        walk->noted += value <= BUSY;
         option ^= value;
     }
     if (walk->noted) walk->top->is_complete = false;
-    return (walk->noted || VECTOR_PUSH(walk->context, walk->options, option)) && wants_more(walk);
+    if (!walk->noted && !VECTOR_PUSH(walk->context, walk->options, option)) return false;
+    walk->has_stopped = !graph_spend(walk->graph, WORK_PER_MOVE);
+    return !walk->has_stopped && has_room_for_more(walk);
 }
 
 static bool take_mex(Walk *walk) {
@@ -112,13 +142,13 @@ static bool take_mex(Walk *walk) {
 static bool expand_top(Walk *walk) {
     Frame *top = walk->top;
     Leaf leaf;
-    walk->notes.count = top->next = top->first;
-    walk->noted = walk->options.count = 0;
+    walk->fresh = walk->notes.count = top->next = top->first;
+    walk->noted = walk->fresh_count = walk->options.count = 0;
     top->is_complete = true;
     if (!walk->graph->expand(walk->graph, noted_key(walk, top->note),
                              walk->ask == ASK_GRUNDY ? visit_for_mex : visit_for_best, walk,
                              &leaf) ||
-        walk->has_stopped || !context_ok(walk->context))
+        walk->has_stopped || !context_ok(walk->context) || (walk->fresh_count && !sift_notes(walk)))
         return false;
     /* Growing batches keep the repeated work within a small factor. */
     if (top->batch < UINT32_MAX / 8) top->batch *= 8;

@@ -30,6 +30,10 @@ static inline uint64_t key_hash(const uint64_t *key) {
     return hash;
 }
 
+static inline void memo_prefetch(const Memo *memo, const uint64_t *key) {
+    if (memo->slots) __builtin_prefetch(&memo->slots[key_hash(key) & (memo->slot_count - 1)]);
+}
+
 int64_t memo_get(const Memo *memo, const uint64_t *key);
 /* Where the key's value is kept, until the next call. Adds the key if it is new. */
 int64_t *memo_place(Context *context, Memo *memo, const uint64_t *key);

@@ -11,7 +11,7 @@
 enum {
     WORK_PER_MOVE = 30,
     WORK_PER_POSITION = 100,
-    LOOKUPS_AT_ONCE = 8,
+    LOOKUPS_AT_ONCE = 128,
     /* Successors noted at first: many while the stack is small, few once play runs deep. */
     WIDE_BATCH = 256,
     NARROW_BATCH = 2,
@@ -81,14 +81,17 @@ static bool is_won(const Walk *walk) {
 static bool sift_notes(Walk *walk) {
     uint64_t *kept = walk->notes.at + walk->fresh, *end = walk->notes.at + walk->notes.count;
     int64_t work = WORK_PER_MOVE * (int64_t)walk->fresh_count;
+    for (const uint64_t *note = kept; note < end; note = key_end(note + NOTE_KEY))
+        memo_prefetch(walk->values, note + NOTE_KEY);
     for (const uint64_t *note = kept, *next = NULL; note < end; note = next) {
         next = key_end(note + NOTE_KEY);
         int64_t value = memo_get(walk->values, note + NOTE_KEY);
-        if (value <= BUSY) {
-            walk->noted++;
+        if (value > BUSY) {
+            if (!take_value(walk, value, (int64_t)note[NOTE_GAIN], note[NOTE_AGAIN])) return false;
+        } else if (walk->noted++ < walk->top->batch) {
             while (note < next) *kept++ = *note++;
-        } else if (!take_value(walk, value, (int64_t)note[NOTE_GAIN], note[NOTE_AGAIN])) {
-            return false;
+        } else {
+            walk->top->is_complete = false;
         }
     }
     walk->fresh = walk->notes.count = (size_t)(kept - walk->notes.at);
@@ -102,14 +105,19 @@ static bool has_room_for_more(Walk *walk) {
     return walk->noted < walk->top->batch;
 }
 
-/* Lookups wait until a few have gathered, so that their cache misses overlap. */
+/* Losses are rare, so most positions are won by a move that the filter of losses picks out, with
+ * no other lookup. The rest wait until many have gathered, and their cache misses overlap. */
 static bool visit_for_best(void *user, const Successor *successor) {
     Walk *walk = user;
+    const uint64_t *key = successor->keys;
     int64_t gain = 0;
     if (__builtin_sub_overflow(successor->gain, successor->give, &gain))
         return stop_for_overflow(walk);
-    memo_prefetch(walk->values, successor->keys);
-    if (!add_note(walk, successor->keys, gain, successor->again)) return false;
+    if (walk->ask == ASK_OUTCOME && !successor->again && memo_is_marked_loss(walk->values, key)) {
+        walk->top->best = ZM_WIN;
+        return false;
+    }
+    if (!add_note(walk, key, gain, successor->again)) return false;
     return ++walk->fresh_count < LOOKUPS_AT_ONCE ||
            (sift_notes(walk) && !is_won(walk) && has_room_for_more(walk));
 }
@@ -139,6 +147,11 @@ static bool take_mex(Walk *walk) {
     return true;
 }
 
+static bool finish_lookups(Walk *walk) {
+    if (walk->fresh_count && !is_won(walk)) return sift_notes(walk);
+    return graph_spend(walk->graph, WORK_PER_MOVE * (int64_t)walk->fresh_count);
+}
+
 static bool expand_top(Walk *walk) {
     Frame *top = walk->top;
     Leaf leaf;
@@ -148,7 +161,7 @@ static bool expand_top(Walk *walk) {
     if (!walk->graph->expand(walk->graph, noted_key(walk, top->note),
                              walk->ask == ASK_GRUNDY ? visit_for_mex : visit_for_best, walk,
                              &leaf) ||
-        walk->has_stopped || !context_ok(walk->context) || (walk->fresh_count && !sift_notes(walk)))
+        walk->has_stopped || !context_ok(walk->context) || !finish_lookups(walk))
         return false;
     /* Growing batches keep the repeated work within a small factor. */
     if (top->batch < UINT32_MAX / 8) top->batch *= 8;
@@ -170,6 +183,8 @@ static bool open_frame(Walk *walk, size_t note) {
 static void close_frame(Walk *walk, int64_t value) {
     const Frame *frame = &walk->frames.at[--walk->frames.count];
     *memo_place(walk->context, walk->values, noted_key(walk, frame->note)) = value;
+    if (walk->ask == ASK_OUTCOME && value == ZM_LOSS)
+        memo_mark_loss(walk->values, noted_key(walk, frame->note));
     walk->notes.count = frame->first;
 }
 

@@ -39,12 +39,14 @@ int64_t memo_get(const Memo *memo, const uint64_t *key) {
 
 static bool grow(Context *context, Memo *memo) {
     size_t slot_count = memo->slot_count ? 2 * memo->slot_count : 64;
-    MemoSlot *slots = memory_new(context, slot_count, sizeof *slots);
+    MemoSlot *slots = memory_new(context, 1, slot_count * sizeof *slots + slot_count / 8);
     if (!slots) return false;
+    uint8_t *losses = (uint8_t *)(slots + slot_count);
     for (size_t old = 0; old < memo->slot_count && context_tick(context, 10); old++) {
         uint64_t tag = memo->slots[old].tag, short_key[] = {1, tag >> 1};
         if (!tag) continue;
         size_t i = key_hash(tag & 1 ? short_key : long_key(memo, tag)) & (slot_count - 1);
+        if (memo->slots[old].value == ZM_LOSS) losses[i / 8] |= (uint8_t)(1 << i % 8);
         while (slots[i].tag) i = (i + 1) & (slot_count - 1);
         slots[i] = memo->slots[old];
     }
@@ -54,6 +56,7 @@ static bool grow(Context *context, Memo *memo) {
     }
     memory_free(context, memo->slots);
     memo->slots = slots;
+    memo->losses = losses;
     memo->slot_count = slot_count;
     return true;
 }

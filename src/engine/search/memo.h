@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     MemoSlot *slots;
     size_t count, slot_count;
+    uint8_t *losses; /* a bit for each slot, set if a key that hashes there was marked */
     Keys long_keys;
 } Memo;
 
@@ -30,11 +31,25 @@ static inline uint64_t key_hash(const uint64_t *key) {
     return hash;
 }
 
-static inline void memo_prefetch(const Memo *memo, const uint64_t *key) {
+/* GCC drops a call that does nothing but prefetch, unless it is inlined early. */
+__attribute__((always_inline)) static inline void memo_prefetch(const Memo *memo,
+                                                                const uint64_t *key) {
     if (memo->slots) __builtin_prefetch(&memo->slots[key_hash(key) & (memo->slot_count - 1)]);
 }
 
 int64_t memo_get(const Memo *memo, const uint64_t *key);
+/* For a key whose value is ZM_LOSS. */
+static inline void memo_mark_loss(Memo *memo, const uint64_t *key) {
+    size_t i = key_hash(key) & (memo->slot_count - 1);
+    memo->losses[i / 8] |= (uint8_t)(1 << i % 8);
+}
+
+/* The bits fit in the processor's cache, and spare most lookups. */
+static inline bool memo_is_marked_loss(const Memo *memo, const uint64_t *key) {
+    size_t i = key_hash(key) & (memo->slot_count - 1);
+    return memo->slots && (memo->losses[i / 8] >> i % 8 & 1) && memo_get(memo, key) == ZM_LOSS;
+}
+
 /* Where the key's value is kept, until the next call. Adds the key if it is new. */
 int64_t *memo_place(Context *context, Memo *memo, const uint64_t *key);
 /* Leaves the table empty. */

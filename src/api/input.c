@@ -1,7 +1,9 @@
 #include "zermelo/input.h"
 
+#include <stdio.h>
 #include <string.h>
 
+#include "base/embedded.h"
 #include "input/scanner.h"
 
 zm_status zm_read_integer(zm_context *context, const char *text, int64_t *value) {
@@ -15,4 +17,12 @@ zm_status zm_read_integer(zm_context *context, const char *text, int64_t *value)
     }
     memory_free(context, characters.at);
     return context->status;
+}
+
+const char *zm_bundled_rules(size_t index) {
+    const char *name = zm_bundled_name(index);
+    if (!name) return NULL;
+    char path[256];
+    snprintf(path, sizeof path, "games/%s.game", name);
+    return embedded_text(path);
 }

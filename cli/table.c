@@ -1,0 +1,127 @@
+#include <string.h>
+#include <unistd.h>
+
+#include "command.h"
+#include "zermelo/render.h"
+
+/* In the order of zm_format. */
+static const char *const FORMAT_NAMES[] = {"text", "csv", "json", "bfile", "png", "svg"};
+static const char *const FOREIGN_ENDINGS[] = {"jpg", "jpeg", "gif", "bmp", "webp", "pdf", "xlsx"};
+
+typedef struct {
+    zm_value value;
+    zm_format format;
+    const char *path;
+    bool counts, has_only;
+    int64_t only;
+} Request;
+
+static bool format_from_ending(const Call *call, const char *path, int *format) {
+    const char *dot = strrchr(path, '.');
+    if (!dot) return true;
+    for (size_t i = 0; i < sizeof FORMAT_NAMES / sizeof *FORMAT_NAMES; i++)
+        if (strcasecmp(dot + 1, FORMAT_NAMES[i]) == 0) *format = (int)i;
+    for (size_t i = 0; i < sizeof FOREIGN_ENDINGS / sizeof *FOREIGN_ENDINGS; i++)
+        if (strcasecmp(dot + 1, FOREIGN_ENDINGS[i]) == 0) {
+            usage_error(call, "a table cannot be saved as %s; try .png, .svg or .csv", dot);
+            return false;
+        }
+    return true;
+}
+
+static bool read_format(const Call *call, Request *request) {
+    int format = call->json ? ZM_JSON : ZM_TEXT;
+    if (request->path && !option_text(call, "format") &&
+        !format_from_ending(call, request->path, &format))
+        return false;
+    if (!option_choice(call, "format", &format)) return false;
+    request->format = (zm_format)format;
+    const char *name = FORMAT_NAMES[format];
+    if (call->json && format != ZM_JSON && !request->path)
+        usage_error(call, "--json and --format %s both want standard output; add -o FILE", name);
+    else if (request->counts && format > ZM_JSON)
+        usage_error(call, "--count prints text, csv or json, not %s", name);
+    else if (format == ZM_PNG && !request->path && isatty(STDOUT_FILENO))
+        usage_error(call, "a terminal cannot show a PNG; add -o FILE.png");
+    else
+        return true;
+    return false;
+}
+
+static bool read_only(const Call *call, Request *request) {
+    const char *text = option_text(call, "only");
+    request->has_only = text != NULL;
+    if (!text) return true;
+    if (request->value != ZM_OUTCOME)
+        return option_integer(call, "only", INT64_MIN + 1, INT64_MAX, &request->only);
+    static const char *const letters[] = {"P", "D", "N"};
+    for (request->only = ZM_LOSS; request->only <= ZM_WIN; request->only++)
+        if (strcasecmp(text, zm_outcome_name((zm_outcome)request->only)) == 0 ||
+            strcasecmp(text, letters[request->only - ZM_LOSS]) == 0)
+            return true;
+    usage_error(call, "--only takes win, loss or draw in a table of outcomes, not '%s'", text);
+    return false;
+}
+
+static bool read_request(const Call *call, Request *request) {
+    int value = zm_game_is_scoring(call->game) ? ZM_MARGIN : ZM_OUTCOME;
+    if (!option_choice(call, "value", &value)) return false;
+    const char *path = option_text(call, "output");
+    *request = (Request){.value = (zm_value)value,
+                         .path = path && strcmp(path, "-") != 0 ? path : NULL,
+                         .counts = option_text(call, "count") != NULL};
+    return read_format(call, request) && read_only(call, request);
+}
+
+static zm_status write_table(const Call *call, const Request *request, Output *output) {
+    zm_table *table = NULL;
+    zm_status status = zm_table_fill(call->game, call->operands, call->operand_count,
+                                     request->value, request->counts, &table);
+    if (status != ZM_OK) return status;
+    if (table->unproved) notice_unproved();
+    bool is_text = request->format == ZM_TEXT;
+    zm_format format = is_text && wants_colour(output->file) ? ZM_COLOURED_TEXT : request->format;
+    status = zm_table_write(call->game, table, format, request->has_only ? &request->only : NULL,
+                            output_write, output);
+    zm_table_free(table);
+    if (status == ZM_OK && is_text && request->value == ZM_OUTCOME && !request->counts &&
+        isatty(fileno(output->file)))
+        fputs("\nThe player to move loses at P, wins at N and draws at D.\n", output->file);
+    return status;
+}
+
+static int run_table(Call *call) {
+    int code = open_game(call);
+    if (code != EXIT_ANSWERED) return code;
+    Request request;
+    Output output;
+    if (!read_request(call, &request) || !output_open(&output, request.path)) return EXIT_USAGE;
+    bool has_own_file = output.file != stdout;
+    code = output_close(call, &output, write_table(call, &request, &output));
+    if (code != EXIT_ANSWERED || !call->json || !has_own_file) return code;
+    return print_json(json_pack("{soss}", "file", json_text(request.path, strlen(request.path)),
+                                "format", FORMAT_NAMES[request.format]));
+}
+
+static const Option options[] = {
+    {"value", "outcome|grundy|margin|score", "(default: outcome, or margin when scoring)", 0},
+    {"format", "text|csv|json|bfile|png|svg", "(default: from the ending of FILE, else text)", 0},
+    {"output", "FILE", "write to FILE, which is replaced only when complete", 'o'},
+    {"only", "VALUE", "keep the cells with this value, such as loss or 0", 0},
+    {"count", NULL, "print only how many cells have each value", 0},
+    {0}};
+
+const Command table_command = {
+    .name = "table",
+    .summary = "Print or draw the value of every position in a range",
+    .usage = "GAME NAME=LOW..HIGH... [POSITION]",
+    .details = "Each range is an axis over an integer state variable or param: the first runs\n"
+               "down and the second across. In text, the player to move loses at P, wins at N\n"
+               "and draws at D. A picture is a map of two axes or a plot of one.",
+    .example = "zermelo table king x=0..5 y=0..5\n"
+               "zermelo table kayles n=0..100 --value grundy --format bfile\n"
+               "zermelo table wythoff x=0..199 y=0..199 --value grundy -o wythoff.png",
+    .options = options,
+    .has_json = true,
+    .run = run_table,
+};

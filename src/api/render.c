@@ -1,0 +1,59 @@
+#include "zermelo/render.h"
+
+#include "api/game.h"
+#include "render/view.h"
+
+const char *zm_outcome_name(zm_outcome outcome) {
+    return outcome_name(outcome);
+}
+
+static void write_counts(const View *view, zm_format format, Sink *sink) {
+    switch (format) {
+    case ZM_TEXT:
+    case ZM_COLOURED_TEXT: write_counts_text(view, sink); break;
+    case ZM_CSV: write_counts_csv(view, sink); break;
+    case ZM_JSON: write_counts_json(view, sink); break;
+    default: context_fail(view->context, ZM_INVALID, "counts can be text, CSV or JSON");
+    }
+}
+
+static bool axes_suit(const View *view, zm_format format) {
+    size_t count = view->table->axis_count;
+    if (count == 0)
+        return context_fail(view->context, ZM_INVALID, "a table needs an axis, such as n=0..20");
+    if (format == ZM_BFILE && count > 1)
+        return context_fail(view->context, ZM_INVALID, "a b-file has one axis, not %zu", count);
+    if ((format == ZM_PNG || format == ZM_SVG) && count > 2)
+        return context_fail(view->context, ZM_INVALID,
+                            "a picture has one or two axes, not %zu; give the others one value",
+                            count);
+    return true;
+}
+
+static void write_cells(const View *view, zm_format format, Sink *sink) {
+    switch (format) {
+    case ZM_TEXT:
+    case ZM_COLOURED_TEXT: write_grid(view, format == ZM_COLOURED_TEXT, sink); break;
+    case ZM_CSV: write_csv(view, sink); break;
+    case ZM_JSON: write_json(view, sink); break;
+    case ZM_BFILE: write_bfile(view, sink); break;
+    case ZM_PNG: write_png(view, sink); break;
+    case ZM_SVG: write_svg(view, sink); break;
+    default: context_fail(view->context, ZM_INVALID, "there is no format %d", format);
+    }
+}
+
+zm_status zm_table_write(const zm_game *game, const zm_table *table, zm_format format,
+                         const int64_t *only, zm_writer *write, void *user) {
+    Context *context = game->context;
+    context_enter(context);
+    context->activity = "writing the table";
+    View view = {context, table, only, zm_game_title(game)};
+    Sink sink = {.context = context, .write = write, .user = user};
+    if (!table->cells)
+        write_counts(&view, format, &sink);
+    else if (axes_suit(&view, format))
+        write_cells(&view, format, &sink);
+    sink_flush(&sink);
+    return context->status;
+}

@@ -1,0 +1,50 @@
+/* A table on its way out, and the writers of each format. They leave failures in the context. */
+#ifndef ZERMELO_RENDER_VIEW_H
+#define ZERMELO_RENDER_VIEW_H
+
+#include "render/sink.h"
+
+typedef struct {
+    Context *context;
+    const zm_table *table;
+    const int64_t *only; /* NULL shows every value */
+    const char *title;
+} View;
+
+static inline bool view_shows(const View *view, int64_t cell) {
+    return cell != ZM_NO_CELL && (!view->only || cell == *view->only);
+}
+
+static inline size_t axis_length(const zm_axis *axis) {
+    return (size_t)((uint64_t)axis->high - (uint64_t)axis->low) + 1;
+}
+
+static inline int64_t axis_at(const zm_axis *axis, size_t offset) {
+    return (int64_t)((uint64_t)axis->low + offset);
+}
+
+const char *outcome_name(int64_t outcome);
+const char *value_name(zm_value value);
+/* A cell as a word or a number. */
+const char *cell_text(const View *view, int64_t cell, char space[INTEGER_SIZE]);
+
+typedef struct {
+    int64_t low, high;
+} Extent;
+
+/* The least and the greatest value shown; both 0 if there is none. */
+Extent view_extent(const View *view);
+
+void write_grid(const View *view, bool is_coloured, Sink *sink);
+void write_csv(const View *view, Sink *sink);
+void write_json(const View *view, Sink *sink);
+void write_bfile(const View *view, Sink *sink);
+void write_png(const View *view, Sink *sink);
+void write_svg(const View *view, Sink *sink);
+
+/* For a table that has only counts. */
+void write_counts_text(const View *view, Sink *sink);
+void write_counts_csv(const View *view, Sink *sink);
+void write_counts_json(const View *view, Sink *sink);
+
+#endif

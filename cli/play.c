@@ -145,7 +145,7 @@ static const char *read_entry(Match *match) {
     size_t length = 0;
     int c;
     while ((c = getchar()) != '\n' && c != EOF)
-        if (length < LONGEST_ENTRY - 1) match->entry[length++] = c ? (char)c : '?';
+        if (length < LONGEST_ENTRY - 1) match->entry[length++] = (char)(c ? c : '?');
     while (length && isspace((unsigned char)match->entry[length - 1])) length--;
     match->entry[length] = '\0';
     const char *entry = match->entry + strspn(match->entry, " \t");

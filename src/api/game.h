@@ -4,6 +4,7 @@
 #define ZERMELO_API_GAME_H
 
 #include "engine/solver.h"
+#include "input/setup.h"
 
 struct zm_game {
     Context *context;
@@ -18,5 +19,9 @@ struct zm_position {
     int64_t totals[2];
     Text text;
 };
+
+/* Replaces `words` by the position that a setup describes, once the solver has its params.
+ * `inside` is as for machine_place. */
+bool game_place(zm_game *game, const Setup *setup, Words *words, bool *inside);
 
 #endif

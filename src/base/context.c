@@ -69,9 +69,14 @@ static void clear_failure(Context *context) {
     context->message[0] = '\0';
 }
 
+static void refuel(Context *context, int64_t fuel) {
+    context->work_done = context_work(context);
+    context->fuel = context->fuel_granted = fuel;
+}
+
 void context_enter(Context *context) {
     clear_failure(context);
-    context->fuel = WORK_BETWEEN_POLLS;
+    refuel(context, WORK_BETWEEN_POLLS);
     context->activity = "working";
     context->fraction = -1;
     context->budget->cancelled = false;
@@ -90,6 +95,8 @@ Context context_fork(const Context *parent, double seconds) {
 }
 
 bool context_join(Context *parent, const Context *fork) {
+    if (context_work(fork) > context_work(parent))
+        parent->work_done += context_work(fork) - context_work(parent);
     if (context_ok(parent) && !context_ok(fork)) {
         context_fail(parent, fork->status, "%s", fork->message);
         parent->out_of_memory = fork->out_of_memory;
@@ -100,7 +107,7 @@ bool context_join(Context *parent, const Context *fork) {
 bool context_fail(Context *context, zm_status status, const char *format, ...) {
     if (!context_ok(context)) return false;
     context->status = status;
-    context->fuel = 0; /* so that the next tick stops its loop */
+    refuel(context, 0); /* so that the next tick stops its loop */
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(context->message, sizeof context->message, format, arguments);
@@ -155,6 +162,8 @@ bool context_poll(Context *context) {
                             "the time limit of %g s ran out while %s; try a longer limit or a "
                             "smaller position",
                             context->time_limit, context->activity);
-    context->fuel = WORK_BETWEEN_POLLS;
-    return true;
+    refuel(context, WORK_BETWEEN_POLLS);
+    return !context->work_limit || context->work_done <= context->work_limit ||
+           context_fail(context, ZM_LIMIT, "the budget of work ran out while %s",
+                        context->activity);
 }

@@ -35,7 +35,9 @@ typedef struct zm_context {
     Budget *budget;
     double time_limit, deadline; /* seconds; the deadline is on context_clock, INFINITY if none */
     int64_t fuel;                /* work left before the next look at the clock */
-    const char *activity;        /* for the progress callback; a string that outlives the call */
+    int64_t fuel_granted;
+    int64_t work_done, work_limit; /* counted by context_tick; a limit of 0 is none */
+    const char *activity;          /* for the progress callback; a string that outlives the call */
     double fraction;
 
     int threads;
@@ -63,8 +65,8 @@ static inline bool context_ok(const Context *context) {
 bool context_fail(Context *context, zm_status status, const char *format, ...) PRINTF_LIKE(3);
 /* Adds to the message of the recorded failure. */
 void context_add_detail(Context *context, const char *format, ...) PRINTF_LIKE(2);
-/* Forgets a failure that the caller has a way around. A passed deadline or a cancellation is not
- * forgotten. Returns context_ok. */
+/* Forgets a failure that the caller has a way around. A spent limit of time or work, or a
+ * cancellation, is not forgotten. Returns context_ok. */
 bool context_recover(Context *context);
 
 /* Sends one line, without its newline, to the explain callback if there is one. */
@@ -73,6 +75,10 @@ void context_explain(Context *context, const char *format, ...) PRINTF_LIKE(2);
 double context_clock(void);
 /* Looks at the clock and runs the progress callback. False when work must stop. */
 bool context_poll(Context *context);
+
+static inline int64_t context_work(const Context *context) {
+    return context->work_done + context->fuel_granted - context->fuel;
+}
 
 /* Every loop that can run long calls this. `work` is roughly nanoseconds since the last call. */
 static inline bool context_tick(Context *context, int64_t work) {

@@ -5,11 +5,12 @@
 #include <stddef.h>
 
 typedef struct {
-    const char *path; /* from the root of the source tree: "games/king.game" */
-    const char *text; /* ends with a zero byte */
+    const char *path;      /* from the root of the source tree: "games/king.game" */
+    const char *text;      /* ends with a zero byte */
+    const char *game_name; /* "king"; NULL unless it is a game */
 } EmbeddedFile;
 
-/* Sorted by path. */
+/* Sorted by path, less the ending. */
 extern const EmbeddedFile embedded_files[];
 extern const size_t embedded_file_count;
 

@@ -87,6 +87,9 @@ typedef struct {
     bool takes_sums;
     /* Searches cannot foresee their cost: their estimate is only the cost of starting. */
     bool is_open_ended;
+    /* Not a search, but it too declines when its allowance is spent, and may do with a larger one.
+     */
+    bool heeds_allowance;
 
     /* Must be quick: every engine is opened for every job. Gives NULL, after job_decline or a
      * failure, when the rules lack the shape. */
@@ -114,7 +117,7 @@ typedef struct {
     bool (*is_unproved)(void *self);
 } Engine;
 
-/* Every engine, then NULL. */
+/* Every engine, then NULL. Of the open-ended ones, the faster come first. */
 extern const Engine *const engines[];
 
 #endif

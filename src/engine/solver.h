@@ -22,6 +22,14 @@ Machine *solver_machine(Solver *solver);
 /* ZM_OUTCOME suits all rules; the other kinds fail on rules that do not have them. */
 bool solver_value(Solver *solver, Span position, zm_value kind, int64_t *value);
 
+/* Says what will be asked about this position next, so that one pass of an engine can serve all
+ * of it. */
+typedef struct {
+    bool grundy, score, best, line;
+} Interest;
+
+bool solver_prepare(Solver *solver, Span position, Interest interest);
+
 /* A move in a position. */
 typedef struct {
     size_t component; /* from 0 */
@@ -35,12 +43,26 @@ typedef bool PlayVisitor(void *user, const Play *play);
 /* Visits the best moves in rule order; with `only`, just those of that declaration. */
 bool solver_best(Solver *solver, Span position, const Move *only, PlayVisitor *visit, void *user);
 
+/* Visits the legal moves in rule order: none if an end rule holds. */
+bool solver_legal(Solver *solver, Span position, PlayVisitor *visit, void *user);
+
+/* What a move did. */
+typedef struct {
+    bool is_legal, again;
+    int64_t gain, give;
+} Effect;
+
+/* Replaces `after` by the position that the move leads to, if it is legal. */
+bool solver_apply(Solver *solver, Span position, const Play *play, Effect *effect, Words *after);
+
 /* Moves as text, each followed by a zero byte. Zeroed, it is empty; free `text.at`. */
 typedef struct {
     Text text;
     size_t count;
     bool is_truncated;
 } MoveList;
+
+bool move_list_add(Context *context, MoveList *list, Span position, const Play *play);
 
 /* One game of best play, of at most `most` moves. */
 bool solver_line(Solver *solver, Span position, size_t most, MoveList *line);

@@ -32,7 +32,7 @@ static bool fold_element(Machine *machine, Value element, void *user) {
         *result = (int64_t)arithmetic_gcd((uint64_t)*result, arithmetic_magnitude(element.number));
         return true;
     case BUILTIN_ANY: return !(*result = element.number != 0);
-    case BUILTIN_ALL: return *result = element.number != 0;
+    case BUILTIN_ALL: return (*result = element.number != 0);
     default: return fold_extreme(machine, fold, element);
     }
 }

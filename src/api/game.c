@@ -1,0 +1,108 @@
+/* Opening games. */
+#include "api/game.h"
+
+#include <sys/stat.h>
+
+#include "base/embedded.h"
+#include "shape/octal.h"
+
+const char *zm_version(void) {
+    return ZERMELO_VERSION;
+}
+
+zm_status zm_set_engine(zm_context *context, const char *name) {
+    context_enter(context);
+    context->engine = NULL;
+    for (size_t i = 0; name && engines[i]; i++)
+        if (strcmp(engines[i]->name, name) == 0) context->engine = engines[i]->name;
+    if (!name || context->engine || strcmp(name, "auto") == 0) return ZM_OK;
+    context_fail(context, ZM_INVALID, "there is no engine `%s`; the engines are auto", name);
+    for (size_t i = 0; engines[i]; i++) context_add_detail(context, ", %s", engines[i]->name);
+    return context->status;
+}
+
+static zm_game *game_new(Context *context, const char *name, const char *text, size_t length) {
+    zm_game *game = memory_new(context, 1, sizeof *game);
+    if (!game) return NULL;
+    game->context = context;
+    game->rules = rules_read(context, name, text, length, NULL);
+    game->solver = game->rules ? solver_new(context, game->rules) : NULL;
+    if (game->solver) return game;
+    zm_game_free(game);
+    return NULL;
+}
+
+zm_status zm_game_parse(zm_context *context, const char *name, const char *rules, size_t length,
+                        zm_game **game) {
+    context_enter(context);
+    *game = game_new(context, name, rules, length);
+    return context->status;
+}
+
+static const EmbeddedFile *bundled_game(size_t index) {
+    for (size_t i = 0; i < embedded_file_count; i++)
+        if (embedded_files[i].game_name && index-- == 0) return &embedded_files[i];
+    return NULL;
+}
+
+const char *zm_bundled_name(size_t index) {
+    const EmbeddedFile *file = bundled_game(index);
+    return file ? file->game_name : NULL;
+}
+
+static const char *bundled_rules(Context *context, const char *name) {
+    Suggestion suggestion = {.wanted = name};
+    const char *longer = NULL;
+    for (size_t i = 0; bundled_game(i); i++) {
+        const EmbeddedFile *file = bundled_game(i);
+        if (strcmp(file->game_name, name) == 0) return file->text;
+        suggestion_offer(&suggestion, file->game_name);
+        if (!longer && strlen(name) > 2 &&
+            (strstr(file->game_name, name) || strstr(name, file->game_name)))
+            longer = file->game_name;
+    }
+    context_fail(context, ZM_INVALID, "`%s` is not a file, a bundled game or an octal code", name);
+    if (suggestion.nearest || longer)
+        context_add_detail(context, "; did you mean `%s`?",
+                           suggestion.nearest ? suggestion.nearest : longer);
+    else
+        context_add_detail(context, "; `zermelo list` shows the bundled games");
+    return NULL;
+}
+
+zm_status zm_game_open(zm_context *context, const char *name, zm_game **game) {
+    context_enter(context);
+    *game = NULL;
+    struct stat file;
+    Text text = {0};
+    if ((stat(name, &file) == 0 && !S_ISDIR(file.st_mode)) || strchr(name, '/')) {
+        text_read_file(context, name, RULES_SIZE_LIMIT, &text);
+    } else if (octal_looks_like_code(name)) {
+        octal_write_rules(context, name, &text);
+    } else {
+        const char *rules = bundled_rules(context, name);
+        if (rules) text_add_bytes(context, &text, rules, strlen(rules));
+    }
+    if (context_ok(context)) *game = game_new(context, name, text.at, text.count);
+    memory_free(context, text.at);
+    return context->status;
+}
+
+void zm_game_free(zm_game *game) {
+    if (!game) return;
+    solver_free(game->solver);
+    rules_free(game->context, game->rules);
+    memory_free(game->context, game);
+}
+
+const char *zm_game_title(const zm_game *game) {
+    return game->rules->title;
+}
+
+const char *zm_game_rules(const zm_game *game) {
+    return game->rules->source;
+}
+
+bool zm_game_is_scoring(const zm_game *game) {
+    return game->rules->is_scoring;
+}

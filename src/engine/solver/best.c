@@ -1,0 +1,226 @@
+/* Legal moves, and the best among them. */
+#include "engine/solver/internal.h"
+
+/* Moves are judged in groups that grow, so that the first best ones come without judging all. */
+enum { FIRST_GROUP = 16, LARGEST_GROUP = 1 << 16, MOST_GROUP_WORDS = 1 << 22 };
+
+typedef struct {
+    const Move *move;
+    size_t arguments_end, positions_end;
+    Wide reward;
+    bool again;
+} Candidate;
+
+typedef enum { ANY_BEST, NEARER_THE_END, ONE_PLY_NEARER } Haste;
+
+typedef struct {
+    Solver *solver;
+    Span position;
+    const int64_t *component;
+    size_t component_index;
+    PlayVisitor *visit;
+    void *user;
+    bool is_stopped;
+
+    Ask ask;
+    int64_t target; /* what a best move is worth; for ASK_GRUNDY, what its parts are worth */
+    Haste haste;
+    int64_t distance;
+    size_t group_size;
+    VECTOR(Candidate) candidates;
+    Words arguments, after, distances;
+    Batch batch;
+} Walk;
+
+static bool visit_arguments(void *user, const Move *move, Span arguments) {
+    Walk *walk = user;
+    walk->is_stopped = !walk->visit(walk->user, &(Play){walk->component_index, move, arguments});
+    return !walk->is_stopped;
+}
+
+static bool is_best(const Walk *walk, const Candidate *candidate, size_t first_position) {
+    const int64_t *values = walk->batch.values.at;
+    if (walk->ask == ASK_GRUNDY) {
+        int64_t total = 0;
+        for (size_t i = first_position; i < candidate->positions_end; i++) total ^= values[i];
+        return total == walk->target;
+    }
+    Wide next = values[first_position];
+    if (candidate->reward + (candidate->again ? next : -next) != walk->target) return false;
+    if (walk->haste == ANY_BEST) return true;
+    int64_t saved = walk->distance - walk->distances.at[first_position];
+    return walk->haste == ONE_PLY_NEARER ? saved == 1 : saved >= 1;
+}
+
+static bool solve_group(Walk *walk, Want want) {
+    return solver_accept(walk->solver, walk->ask,
+                         batch_solve(walk->solver, &walk->batch, walk->ask, want, NULL));
+}
+
+static bool judge_group(Walk *walk) {
+    walk->distances.count = 0;
+    if (walk->haste != ANY_BEST &&
+        !(solve_group(walk, WANT_DISTANCES) &&
+          words_add(walk->solver->context, &walk->distances, words_span(&walk->batch.values))))
+        return false;
+    if (!solve_group(walk, WANT_VALUES)) return false;
+    Candidate previous = {0};
+    for (size_t i = 0; i < walk->candidates.count; previous = walk->candidates.at[i++]) {
+        const Candidate *candidate = &walk->candidates.at[i];
+        size_t length = candidate->arguments_end - previous.arguments_end;
+        Span arguments = {length ? walk->arguments.at + previous.arguments_end : NULL, length};
+        if (is_best(walk, candidate, previous.positions_end) &&
+            !visit_arguments(walk, candidate->move, arguments))
+            break;
+    }
+    walk->candidates.count = walk->arguments.count = 0;
+    batch_clear(&walk->batch);
+    if (walk->group_size < LARGEST_GROUP) walk->group_size *= 16;
+    return !walk->is_stopped;
+}
+
+static bool add_candidate(void *user, const Step *step) {
+    Walk *walk = user;
+    Context *context = walk->solver->context;
+    bool ok = walk->ask == ASK_GRUNDY
+                  ? batch_add_each(walk->solver, &walk->batch, step->parts.at, step->part_count)
+                  : position_after(context, walk->solver->rules, walk->position, walk->component,
+                                   step, &walk->after) &&
+                        batch_add(context, &walk->batch, words_span(&walk->after));
+    if (!ok || !words_add(context, &walk->arguments, step->arguments) ||
+        !VECTOR_PUSH(context, walk->candidates,
+                     (Candidate){step->move, walk->arguments.count, walk->batch.ends.count,
+                                 (Wide)step->gain - step->give, step->again}))
+        return false;
+    bool is_full =
+        walk->candidates.count >= walk->group_size || walk->batch.words.count > MOST_GROUP_WORDS;
+    return !is_full || judge_group(walk);
+}
+
+/* The engine that gave the value may know the moves without walking through them. */
+static Verdict ask_engine_for_moves(Walk *walk, const Move *only) {
+    Solver *solver = walk->solver;
+    const Panel *panel = &solver_case(solver)->panels[walk->ask];
+    bool is_alone = walk->ask == ASK_GRUNDY || position_component_count(walk->position) == 1;
+    if (panel->last == NO_ENGINE || !engines[panel->last]->moves_to || !is_alone ||
+        walk->ask == ASK_MARGIN || walk->haste != ANY_BEST)
+        return DECLINED;
+    Span component = {walk->component, component_length(solver->rules, walk->component)};
+    if (!position_start(solver->context, &walk->after,
+                        walk->ask == ASK_GRUNDY ? 0 : position_turn(walk->position)) ||
+        !position_add(solver->context, &walk->after, component, 1))
+        return FAILED;
+    return engines[panel->last]->moves_to(panel->instances[panel->last], words_span(&walk->after),
+                                          only, walk->target, visit_arguments, walk);
+}
+
+static bool is_over(Solver *solver, Span position) {
+    Ending ending;
+    return !machine_ending(solver_machine(solver), position_state(position),
+                           position_turn(position), &ending) ||
+           ending.is_over;
+}
+
+static bool goes_on(const Walk *walk) {
+    return !walk->is_stopped && context_ok(walk->solver->context) &&
+           walk->component_index < position_component_count(walk->position);
+}
+
+static void next_component(Walk *walk) {
+    walk->component += component_length(walk->solver->rules, walk->component);
+    walk->component_index++;
+}
+
+/* `value` is the position's. In a sum, a winning move brings the exclusive-or to 0. */
+static bool walk_best(Walk *walk, const Move *only, int64_t value) {
+    Solver *solver = walk->solver;
+    Context *context = solver->context;
+    Batch components = {0};
+    walk->component = position_state(walk->position);
+    walk->group_size = FIRST_GROUP;
+    walk->is_stopped = is_over(solver, walk->position);
+    if (walk->ask == ASK_GRUNDY && batch_add_each(solver, &components, walk->component,
+                                                  position_component_count(walk->position)))
+        solver_accept(solver, ASK_GRUNDY,
+                      batch_solve(solver, &components, ASK_GRUNDY, WANT_VALUES, NULL));
+    for (; goes_on(walk); next_component(walk)) {
+        walk->target =
+            walk->ask == ASK_GRUNDY ? value ^ components.values.at[walk->component_index] : value;
+        if (ask_engine_for_moves(walk, only) == DECLINED &&
+            machine_moves(solver_machine(solver), walk->component, position_turn(walk->position),
+                          only, add_candidate, walk) &&
+            walk->candidates.count)
+            judge_group(walk);
+    }
+    batch_free(context, &components);
+    batch_free(context, &walk->batch);
+    memory_free(context, walk->candidates.at);
+    memory_free(context, walk->arguments.at);
+    memory_free(context, walk->after.at);
+    memory_free(context, walk->distances.at);
+    return context_ok(context);
+}
+
+bool solver_best(Solver *solver, Span position, const Move *only, PlayVisitor *visit, void *user) {
+    Walk walk = {.solver = solver, .position = position, .visit = visit, .user = user};
+    int64_t value;
+    if (!solver_natural_value(solver, position, &walk.ask, &value)) return false;
+    bool is_lost =
+        walk.ask == ASK_GRUNDY ? value == 0 : walk.ask == ASK_OUTCOME && value == ZM_LOSS;
+    return is_lost || walk_best(&walk, only, value);
+}
+
+bool solver_progress(Solver *solver, Span position, bool exactly, PlayVisitor *visit, void *user) {
+    Walk walk = {
+        .solver = solver, .position = position, .visit = visit, .user = user, .ask = ASK_OUTCOME};
+    int64_t outcome;
+    if (!solver_value(solver, position, ZM_OUTCOME, &outcome)) return false;
+    if (outcome == ZM_DRAW) return solver_best(solver, position, NULL, visit, user);
+    walk.haste = exactly ? ONE_PLY_NEARER : NEARER_THE_END;
+    Request request = {.positions = &position, .count = 1, .values = &walk.distance};
+    return solver_dispatch(solver, ASK_OUTCOME, WANT_DISTANCES, &request) == ANSWERED &&
+           walk_best(&walk, NULL, outcome);
+}
+
+static bool visit_step(void *user, const Step *step) {
+    return visit_arguments(user, step->move, step->arguments);
+}
+
+bool solver_legal(Solver *solver, Span position, PlayVisitor *visit, void *user) {
+    Walk walk = {.solver = solver,
+                 .position = position,
+                 .component = position_state(position),
+                 .visit = visit,
+                 .user = user,
+                 .is_stopped = is_over(solver, position)};
+    for (; goes_on(&walk); next_component(&walk))
+        machine_moves(solver_machine(solver), walk.component, position_turn(position), NULL,
+                      visit_step, &walk);
+    return context_ok(solver->context);
+}
+
+typedef struct {
+    Solver *solver;
+    Span position;
+    const int64_t *component;
+    Effect *effect;
+    Words *after;
+} Application;
+
+static bool apply_step(void *user, const Step *step) {
+    const Application *application = user;
+    *application->effect = (Effect){true, step->again, step->gain, step->give};
+    return position_after(application->solver->context, application->solver->rules,
+                          application->position, application->component, step, application->after);
+}
+
+bool solver_apply(Solver *solver, Span position, const Play *play, Effect *effect, Words *after) {
+    Application application = {solver, position, position_state(position), effect, after};
+    *effect = (Effect){0};
+    if (play->component >= position_component_count(position) || is_over(solver, position))
+        return context_ok(solver->context);
+    for (size_t i = 0; i < play->component; i++)
+        application.component += component_length(solver->rules, application.component);
+    return machine_try(solver_machine(solver), application.component, position_turn(position),
+                       play->move, play->arguments, apply_step, &application);
+}

@@ -1,0 +1,137 @@
+/* The solver's lifetime, and the sets of params that it keeps. */
+#include "engine/solver/internal.h"
+
+Solver *solver_new(Context *context, const Rules *rules) {
+    Solver *solver = memory_new(context, 1, sizeof *solver);
+    if (!solver) return NULL;
+    *solver = (Solver){.context = context, .rules = rules, .is_forced = context->engine};
+    for (size_t i = 0; engines[i]; i++)
+        solver->is_excluded[i] = context->engine && strcmp(engines[i]->name, context->engine) != 0;
+    return solver;
+}
+
+void solver_exclude(Solver *solver, const Engine *engine) {
+    bool was_only_choice = false;
+    for (size_t i = 0; engines[i]; i++)
+        if (engines[i] == engine) was_only_choice = solver->is_forced && !solver->is_excluded[i];
+    for (size_t i = 0; engines[i]; i++)
+        if (was_only_choice || engines[i] == engine) solver->is_excluded[i] = engines[i] == engine;
+    if (was_only_choice) solver->is_forced = false;
+}
+
+static void close_engines(Case *kept) {
+    for (size_t ask = 0; ask < ASK_COUNT; ask++) {
+        for (size_t i = 0; engines[i]; i++)
+            if (kept->panels[ask].instances[i]) engines[i]->close(kept->panels[ask].instances[i]);
+        kept->panels[ask] = (Panel){.last = NO_ENGINE};
+    }
+}
+
+static void case_free(Solver *solver, Case *kept) {
+    Context *context = solver->context;
+    close_engines(kept);
+    shelf_free(context, &kept->job.shelf);
+    machine_free(kept->job.machine);
+    machine_free(kept->machine);
+    for (size_t i = 0; kept->params && i < solver->rules->params.count; i++)
+        value_release(context, kept->params[i].value, solver->rules->params.at[i]->depth);
+    memory_free(context, kept->params);
+    word_set_free(context, &kept->prepared.positions);
+    memory_free(context, kept->prepared.values.at);
+    word_set_free(context, &kept->scored);
+    memory_free(context, kept->scores.at);
+    memory_free(context, kept);
+}
+
+static void keep_only(Solver *solver, size_t count) {
+    while (solver->cases.count > count) case_free(solver, solver->cases.at[--solver->cases.count]);
+}
+
+void solver_make_room(Solver *solver) {
+    keep_only(solver, 1);
+    close_engines(solver_case(solver));
+}
+
+void solver_free(Solver *solver) {
+    if (!solver) return;
+    keep_only(solver, 0);
+    memory_free(solver->context, solver->cases.at);
+    shelf_free(solver->context, &solver->shelf);
+    memory_free(solver->context, solver);
+}
+
+static bool has_params(const Solver *solver, Case *kept, const Given *given) {
+    Variables params = solver->rules->params;
+    for (size_t i = 0; i < params.count; i++) {
+        Given *own = &kept->params[i];
+        int depth = params.at[i]->depth;
+        if (own->is_given != given[i].is_given) return false;
+        if (!own->is_given) continue;
+        if (value_compare(own->value, given[i].value, depth) != 0) return false;
+        /* Holding the caller's own list makes the next comparison immediate. */
+        Value old = own->value;
+        own->value = value_retain(given[i].value, depth);
+        value_release(solver->context, old, depth);
+    }
+    return true;
+}
+
+static Case *case_new(Solver *solver, const Given *given, bool *inside) {
+    Context *context = solver->context;
+    const Rules *rules = solver->rules;
+    Case *kept = memory_new(context, 1, sizeof *kept);
+    if (!kept) return NULL;
+    close_engines(kept);
+    kept->job = (Job){.context = context, .rules = rules, .game_shelf = &solver->shelf};
+    kept->job.machine = machine_new(context, rules);
+    kept->machine = machine_new(context, rules);
+    kept->params = memory_new(context, rules->params.count, sizeof *kept->params);
+    for (size_t i = 0; kept->params && i < rules->params.count; i++)
+        if (given[i].is_given)
+            kept->params[i] =
+                (Given){true, value_retain(given[i].value, rules->params.at[i]->depth)};
+    if (context_ok(context) && machine_set_params(kept->machine, given, inside) &&
+        (!inside || *inside) && machine_set_params(kept->job.machine, given, NULL))
+        return kept;
+    case_free(solver, kept);
+    return NULL;
+}
+
+bool solver_set_params(Solver *solver, const Given *given, bool *inside) {
+    Context *context = solver->context;
+    if (inside) *inside = true;
+    size_t found = 0;
+    while (found < solver->cases.count && !has_params(solver, solver->cases.at[found], given))
+        found++;
+    if (found == solver->cases.count) {
+        bool is_crowded = memory_left(context) < context->budget->memory_limit / 8 * 7;
+        keep_only(solver, is_crowded ? found / 2 : MOST_KEPT_PARAMS - 1);
+        found = solver->cases.count;
+        if (!VECTOR_RESERVE(context, solver->cases, found + 1)) return false;
+        if (!(solver->cases.at[found] = case_new(solver, given, inside)))
+            return context_ok(context);
+        solver->cases.count++;
+    }
+    if (!found) return true;
+    Case *chosen = solver->cases.at[found];
+    memmove(solver->cases.at + 1, solver->cases.at, found * sizeof(Case *));
+    solver->cases.at[0] = chosen;
+    return true;
+}
+
+Machine *solver_machine(Solver *solver) {
+    return solver_case(solver)->machine;
+}
+
+const char *solver_method(const Solver *solver) {
+    return solver->method;
+}
+
+bool solver_is_unproved(const Solver *solver) {
+    return solver->is_unproved;
+}
+
+void solver_forget_method(Solver *solver) {
+    solver->method[0] = '\0';
+    solver->is_unproved = false;
+}

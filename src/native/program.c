@@ -139,7 +139,7 @@ static void write_moves(Generator *generator) {
         .on_part = is_alone ? "add_part(position_of(next, turn_after(turn, again)));"
                             : "add_part(position_of(next, 0));",
         .on_move = spell(
-            generator, "%sadd_option(first, gain, give, again, %s);",
+            generator, "%sif (!add_option(first, gain, give, again, %s)) goto done;",
             is_alone && rules->has_parts ? "if (options.part_count != first + 1) fail(run);\n" : "",
             asks_best ? "move" : "0"),
         .name_move = asks_best ? name_move : NULL,

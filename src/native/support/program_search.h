@@ -138,8 +138,10 @@ static bool search(int64_t root) {
                 if (stack[top].batch) *value_place(stack[top].position) = UNKNOWN;
             return false;
         }
-        int64_t leaf = list_options(frame.position),
-                batch = lesser(4 * (int64_t)frame.batch + 4, 1 << 30);
+        options.stop_at_win = can_cut && !is_sum(root);
+        int64_t leaf = list_options(frame.position);
+        int64_t batch = lesser(4 * (int64_t)frame.batch + 4, 1 << 30);
+        options.stop_at_win = false;
         *value = options.count ? BUSY : by_grundy ? 0 : leaf;
         stack[top].batch = (uint32_t)batch;
         for (int64_t k = 0; k < options.count && *value == BUSY; k++) {

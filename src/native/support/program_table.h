@@ -113,6 +113,7 @@ static struct {
     Option *at;
     int64_t count, room;
     int64_t *parts, part_count, part_room;
+    bool stop_at_win;
     int wanted;    /* one more than the declaration whose arguments are noted; else 0 */
     Seq arguments; /* of each such option */
     int depth;     /* of `arguments` */
@@ -123,8 +124,10 @@ static inline void add_part(int64_t position) {
     options.parts[options.part_count++] = position;
 }
 
-static inline void add_option(int64_t first, int64_t gain, int64_t give, bool again, int move) {
+/* Gives whether more are wanted. */
+static inline bool add_option(int64_t first, int64_t gain, int64_t give, bool again, int move) {
     Option option = {gain, give, (int32_t)first, (int32_t)options.part_count, move, again};
     MAKE_ROOM(options.at, options.count, options.room);
     options.at[options.count++] = option;
+    return !options.stop_at_win || *value_place(options.parts[first]) != (again ? 1 : -1);
 }

@@ -6,7 +6,7 @@
 #ifndef ZERMELO_SHAPE_HEAP_GAME_H
 #define ZERMELO_SHAPE_HEAP_GAME_H
 
-#include "shape/shape.h"
+#include "shape/strand.h"
 
 enum { NOTHING_BESIDE = -1 };
 
@@ -15,14 +15,6 @@ enum { NOTHING_BESIDE = -1 };
 typedef struct {
     int64_t amount, least, beside;
 } HeapTake;
-
-/* The moves of one piece that differ only in one parameter t. */
-typedef struct {
-    const Piece *piece;
-    Linear arguments[2]; /* the piece's argument symbols, in terms of the state and t */
-} Strand;
-
-enum { STRAND_STATE, STRAND_PARAMETER };
 
 typedef struct {
     int64_t first;
@@ -34,8 +26,8 @@ typedef struct {
     int64_t least_part;
     bool parts_differ; /* the two must be unequal */
 
-    /* The takes go on for ever, as squares do. They are listed for heaps below `horizon`. */
-    bool is_endless;
+    /* There are more takes than are listed, as with squares, but not from heaps below `horizon`. */
+    bool has_more_takes;
     int64_t horizon;
 
     VECTOR(Strand) strands; /* all the moves of regular heaps */
@@ -43,8 +35,8 @@ typedef struct {
     int misfit_line;
 } HeapGame;
 
-/* Fills a zeroed or earlier `game`. False, with `misfit` set or a failure in the context, unless
- * the rules have the shape for every heap or, when endless, for every heap below `horizon`. */
+/* Fills a zeroed `game`, to be freed in any case. False, with `misfit` set or a failure in the context, unless
+ * the rules have the shape for every heap or, with more takes, for every heap below `horizon`. */
 bool heap_game_read(Context *context, const Shape *shape, Machine *machine, int64_t horizon,
                     HeapGame *game);
 void heap_game_free(Context *context, HeapGame *game);

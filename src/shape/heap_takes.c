@@ -1,0 +1,175 @@
+/* Reads moves that leave one heap. They are takes if the amount depends on the argument alone, and
+ * each argument, once legal, stays legal as the heap grows. */
+#include "shape/heap_reader.h"
+
+enum { ARGUMENT_LIMIT = 1 << 30 };
+
+static const char CANNOT_EVALUATE[] = "a move may raise an error";
+
+typedef struct {
+    HeapReader *reader;
+    const Piece *piece;
+    size_t argument;
+    Linear amount;
+    VECTOR(Linear) constraints;
+    /* A symbol such as isqrt(n), or 0; and its value for every heap below the horizon. */
+    size_t gauge;
+    Words gauges;
+} Takes;
+
+static bool sort_out_symbols(Takes *takes) {
+    const Piece *piece = takes->piece;
+    if (piece->argument_count > 1)
+        return heap_misfit(takes->reader, "what is taken depends on several arguments");
+    for (size_t i = 1; i < piece->symbol_count; i++) {
+        Symbol symbol = piece_symbol(takes->reader->shape, piece, i);
+        if (symbol.kind == SYMBOL_ARGUMENT) takes->argument = i;
+        if (!(symbol.reads & 1u << HEAP_SYMBOL)) continue;
+        if (takes->gauge || symbol.reads != 1u << HEAP_SYMBOL)
+            return heap_misfit(takes->reader, "the moves depend on the heap in an irregular way");
+        takes->gauge = i;
+    }
+    return true;
+}
+
+/* Where the argument says what is left (n = k), the amount takes its place as the symbol. */
+static bool find_amount(Takes *takes) {
+    const Piece *piece = takes->piece;
+    takes->amount = linear_symbol(HEAP_SYMBOL);
+    bool fits = linear_add(&takes->amount, -1, &piece->next[0]);
+    size_t k = takes->argument;
+    Linear replacement = linear_symbol(k);
+    int64_t sign = takes->amount.of[k];
+    if (k && piece->kinds == PLAIN_KINDS && (sign == 1 || sign == -1))
+        replacement.of[HEAP_SYMBOL] = -sign * takes->amount.of[HEAP_SYMBOL];
+    fits = fits && form_substitute(&takes->amount, k, &replacement);
+    for (size_t i = 0; fits && i < piece->constraints.count; i++) {
+        if (!VECTOR_PUSH(takes->reader->context, takes->constraints, piece->constraints.at[i]))
+            return false;
+        fits = form_substitute(&takes->constraints.at[i], k, &replacement);
+    }
+    if (fits && !(piece_reads(takes->reader->shape, piece, &takes->amount) & 1u << HEAP_SYMBOL))
+        return true;
+    return heap_misfit(takes->reader, "what is taken depends on the size of the heap");
+}
+
+static int64_t top_state(const HeapReader *reader) {
+    int64_t top = reader->game->first + reader->game->horizon - 1;
+    return top < reader->shape->bounds[HEAP_SYMBOL].high ? top : reader->shape->bounds[0].high;
+}
+
+/* Nothing is known of the gauge but its values, so each heap below the horizon is tested. */
+static bool tabulate_gauge(Takes *takes) {
+    HeapReader *reader = takes->reader;
+    int64_t symbols[SYMBOL_LIMIT] = {0};
+    for (int64_t state = reader->game->first; state <= top_state(reader); state++) {
+        symbols[HEAP_SYMBOL] = state;
+        int64_t before = symbols[takes->gauge];
+        if (!piece_complete(reader->context, reader->shape, takes->piece, reader->machine,
+                            1u << HEAP_SYMBOL, symbols))
+            return heap_misfit(reader, CANNOT_EVALUATE);
+        if (takes->gauges.count && symbols[takes->gauge] < before)
+            return heap_misfit(reader, "a larger heap may have fewer moves");
+        if (!VECTOR_PUSH(reader->context, takes->gauges, symbols[takes->gauge]) ||
+            !context_tick(reader->context, 50))
+            return false;
+    }
+    for (size_t i = 0; i < takes->constraints.count; i++) {
+        const Linear *constraint = &takes->constraints.at[i];
+        if (constraint->of[takes->gauge] < 0 || constraint->of[HEAP_SYMBOL] < 0)
+            return heap_misfit(reader, "a larger heap may have fewer moves");
+    }
+    reader->game->has_more_takes = true;
+    return true;
+}
+
+/* Every argument that is legal for some heap, or if those are many, for one below the horizon. */
+static bool find_arguments(Takes *takes, Interval *range) {
+    HeapReader *reader = takes->reader;
+    *range = (Interval){0, 0};
+    if (!takes->argument) return true;
+    Linear argument = linear_symbol(takes->argument);
+    Linears groups[] = {{takes->constraints.at, takes->constraints.count}, reader->shape->domain};
+    Interval all = linear_range(groups, COUNT_OF(groups), &argument);
+    *range = all;
+    if (!takes->gauge && (all.low > all.high || (uint64_t)all.high - (uint64_t)all.low < UNROLLING_LIMIT))
+        return true;
+
+    Linear caps[2] = {{.constant = top_state(reader), .of = {-1}}, {0}};
+    if (takes->gauge && takes->gauges.count) {
+        caps[1].constant = takes->gauges.at[takes->gauges.count - 1];
+        caps[1].of[takes->gauge] = -1;
+    }
+    Linears capped[] = {groups[0], groups[1], {caps, COUNT_OF(caps)}};
+    *range = linear_range(capped, COUNT_OF(capped), &argument);
+    if (range->low > all.low || range->high < all.high) reader->game->has_more_takes = true;
+    return range->low > range->high ||
+           (range->high < INT64_MAX && (uint64_t)range->high - (uint64_t)range->low < ARGUMENT_LIMIT) ||
+           heap_misfit(reader, "a move has too many arguments to list");
+}
+
+/* Raises `states->low` to the first state that meets a constraint which rises with the state. */
+static bool narrow_by_gauge(const Takes *takes, const Linear *constraint, int64_t *symbols,
+                            Interval *states) {
+    size_t low = 0, high = takes->gauges.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        symbols[HEAP_SYMBOL] = takes->reader->game->first + (int64_t)middle;
+        symbols[takes->gauge] = takes->gauges.at[middle];
+        int64_t value;
+        if (!linear_value(constraint, symbols, &value)) return false;
+        if (value >= 0)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    int64_t first = takes->reader->game->first + (int64_t)low;
+    if (low == takes->gauges.count) states->high = INT64_MIN;
+    if (first > states->low) states->low = first;
+    return true;
+}
+
+static bool read_take(Takes *takes, int64_t argument) {
+    HeapReader *reader = takes->reader;
+    int64_t symbols[SYMBOL_LIMIT] = {0}, amount;
+    symbols[takes->argument] = argument;
+    if (!piece_complete(reader->context, reader->shape, takes->piece, reader->machine,
+                        takes->argument ? 1u << takes->argument : 0, symbols))
+        return heap_misfit(reader, CANNOT_EVALUATE);
+    Interval states = reader->shape->bounds[HEAP_SYMBOL];
+    for (size_t i = 0; i < takes->constraints.count && states.low <= states.high; i++) {
+        const Linear *constraint = &takes->constraints.at[i];
+        if (takes->gauge && constraint->of[takes->gauge]) {
+            if (narrow_by_gauge(takes, constraint, symbols, &states)) continue;
+            return heap_misfit(reader, CANNOT_EVALUATE);
+        }
+        Linear on_state = {.of = {constraint->of[HEAP_SYMBOL]}};
+        symbols[HEAP_SYMBOL] = 0;
+        if (!linear_value(constraint, symbols, &on_state.constant) || on_state.constant == INT64_MIN)
+            return heap_misfit(reader, CANNOT_EVALUATE);
+        heap_narrow_states(&on_state, &states);
+    }
+    bool lasts;
+    if (!heap_settle_states(reader, states, &lasts)) return false;
+    if (!lasts) return true;
+    if (reader->game->has_more_takes && states.low > top_state(reader)) return true;
+    if (!linear_value(&takes->amount, symbols, &amount)) return heap_misfit(reader, CANNOT_EVALUATE);
+    return heap_add_take(reader, amount, states.low, NOTHING_BESIDE);
+}
+
+bool heap_read_takes(HeapReader *reader, const Piece *piece) {
+    Context *context = reader->context;
+    Takes takes = {.reader = reader, .piece = piece};
+    Interval range = {1, 0};
+    bool fits = sort_out_symbols(&takes) && find_amount(&takes) &&
+                (!takes.gauge || tabulate_gauge(&takes)) && find_arguments(&takes, &range) &&
+                VECTOR_PUSH(context, reader->game->strands,
+                            (Strand){.piece = piece, .running = takes.argument});
+    for (int64_t argument = range.low; fits && argument <= range.high; argument++) {
+        fits = read_take(&takes, argument) && context_tick(context, 100);
+        if (argument == INT64_MAX) break;
+    }
+    memory_free(context, takes.constraints.at);
+    memory_free(context, takes.gauges.at);
+    return fits;
+}

@@ -8,7 +8,7 @@
 
 #include "shape/strand.h"
 
-enum { NOTHING_BESIDE = -1 };
+enum { NOTHING_BESIDE = -1, LISTING_LIMIT = 1 << 22 };
 
 /* Turns heap h into h - amount, if that is at least `least`. It may leave a second heap of fixed
  * size beside it. */
@@ -28,6 +28,7 @@ typedef struct {
 
     /* There are more takes than are listed, as with squares, but not from heaps below `horizon`. */
     bool has_more_takes;
+    bool is_endless; /* no horizon is known that would list them all */
     int64_t horizon;
 
     VECTOR(Strand) strands; /* all the moves of regular heaps */
@@ -35,8 +36,9 @@ typedef struct {
     int misfit_line;
 } HeapGame;
 
-/* Fills a zeroed `game`, to be freed in any case. False, with `misfit` set or a failure in the context, unless
- * the rules have the shape for every heap or, with more takes, for every heap below `horizon`. */
+/* Fills a zeroed `game`, to be freed in any case. False, with `misfit` set or a failure in the
+ * context, unless the rules have the shape for every heap or, with more takes, for every heap below
+ * `horizon`. */
 bool heap_game_read(Context *context, const Shape *shape, Machine *machine, int64_t horizon,
                     HeapGame *game);
 void heap_game_free(Context *context, HeapGame *game);

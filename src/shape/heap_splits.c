@@ -35,13 +35,16 @@ static bool read_point(HeapReader *reader, const View *view) {
     bool lasts;
     if (!heap_settle_states(reader, states, &lasts)) return false;
     if (!lasts) return true;
-    if (!view_form(view, &piece->next[0], &parts[0]) || !view_form(view, &piece->next[1], &parts[1]))
+    if (!view_form(view, &piece->next[0], &parts[0]) ||
+        !view_form(view, &piece->next[1], &parts[1]))
         return heap_misfit(reader, NOT_A_SPLIT);
     const Linear *fixed = &parts[parts[0].of[HEAP_SYMBOL] != 0];
     const Linear *rest = &parts[parts[0].of[HEAP_SYMBOL] == 0];
-    if (fixed->of[HEAP_SYMBOL] || !is_small(fixed->constant) || fixed->constant < reader->game->first)
+    if (fixed->of[HEAP_SYMBOL] || !is_small(fixed->constant) ||
+        fixed->constant < reader->game->first)
         return heap_misfit(reader, NOT_A_SPLIT);
-    return heap_add_take(reader, -rest->constant, states.low, fixed->constant - reader->game->first);
+    return heap_add_take(reader, -rest->constant, states.low,
+                         fixed->constant - reader->game->first);
 }
 
 /* What the constraints of a line say about its parts a and b, in states. */
@@ -80,7 +83,8 @@ static bool read_short_line(HeapReader *reader, const View *line, int64_t amount
                             Interval part) {
     if (part.high - part.low > UNROLLING_LIMIT) return heap_misfit(reader, NOT_A_SPLIT);
     for (int64_t size = part.low; size <= part.high; size++) {
-        Linear first = which ? (Linear){.constant = -amount - size, .of = {1}} : linear_number(size);
+        Linear first =
+            which ? (Linear){.constant = -amount - size, .of = {1}} : linear_number(size);
         View point = *line;
         if (!form_substitute(&point.place, line->strand->running, &first))
             return heap_misfit(reader, NOT_A_SPLIT);

@@ -79,7 +79,7 @@ static bool tabulate_gauge(Takes *takes) {
         if (constraint->of[takes->gauge] < 0 || constraint->of[HEAP_SYMBOL] < 0)
             return heap_misfit(reader, "a larger heap may have fewer moves");
     }
-    reader->game->has_more_takes = true;
+    reader->game->has_more_takes = reader->game->is_endless = true;
     return true;
 }
 
@@ -92,9 +92,11 @@ static bool find_arguments(Takes *takes, Interval *range) {
     Linears groups[] = {{takes->constraints.at, takes->constraints.count}, reader->shape->domain};
     Interval all = linear_range(groups, COUNT_OF(groups), &argument);
     *range = all;
-    if (!takes->gauge && (all.low > all.high || (uint64_t)all.high - (uint64_t)all.low < UNROLLING_LIMIT))
+    if (!takes->gauge &&
+        (all.low > all.high || (uint64_t)all.high - (uint64_t)all.low < UNROLLING_LIMIT))
         return true;
 
+    if (all.low < -LISTING_LIMIT || all.high > LISTING_LIMIT) reader->game->is_endless = true;
     Linear caps[2] = {{.constant = top_state(reader), .of = {-1}}, {0}};
     if (takes->gauge && takes->gauges.count) {
         caps[1].constant = takes->gauges.at[takes->gauges.count - 1];
@@ -104,7 +106,8 @@ static bool find_arguments(Takes *takes, Interval *range) {
     *range = linear_range(capped, COUNT_OF(capped), &argument);
     if (range->low > all.low || range->high < all.high) reader->game->has_more_takes = true;
     return range->low > range->high ||
-           (range->high < INT64_MAX && (uint64_t)range->high - (uint64_t)range->low < ARGUMENT_LIMIT) ||
+           (range->high < INT64_MAX &&
+            (uint64_t)range->high - (uint64_t)range->low < ARGUMENT_LIMIT) ||
            heap_misfit(reader, "a move has too many arguments to list");
 }
 
@@ -145,7 +148,8 @@ static bool read_take(Takes *takes, int64_t argument) {
         }
         Linear on_state = {.of = {constraint->of[HEAP_SYMBOL]}};
         symbols[HEAP_SYMBOL] = 0;
-        if (!linear_value(constraint, symbols, &on_state.constant) || on_state.constant == INT64_MIN)
+        if (!linear_value(constraint, symbols, &on_state.constant) ||
+            on_state.constant == INT64_MIN)
             return heap_misfit(reader, CANNOT_EVALUATE);
         heap_narrow_states(&on_state, &states);
     }
@@ -153,7 +157,8 @@ static bool read_take(Takes *takes, int64_t argument) {
     if (!heap_settle_states(reader, states, &lasts)) return false;
     if (!lasts) return true;
     if (reader->game->has_more_takes && states.low > top_state(reader)) return true;
-    if (!linear_value(&takes->amount, symbols, &amount)) return heap_misfit(reader, CANNOT_EVALUATE);
+    if (!linear_value(&takes->amount, symbols, &amount))
+        return heap_misfit(reader, CANNOT_EVALUATE);
     return heap_add_take(reader, amount, states.low, NOTHING_BESIDE);
 }
 

@@ -80,7 +80,8 @@ static int64_t top_state(const Heaps *heaps, const Request *request) {
         return states.low <= states.high ? states.high : top;
     }
     for (size_t i = 0; i < request->count; i++)
-        if (*position_state(request->positions[i]) > top) top = *position_state(request->positions[i]);
+        if (*position_state(request->positions[i]) > top)
+            top = *position_state(request->positions[i]);
     return top;
 }
 
@@ -126,6 +127,10 @@ static double heaps_estimate(void *self, const Request *request) {
         return INFINITY;
     }
     if (heap_table_knows(table, heap)) return 0;
+    if (heap > LISTING_LIMIT && !heap_table_list_all_takes(heaps->job->context, table)) {
+        give_up(heaps->job, table);
+        return INFINITY;
+    }
     /* Periods tend to show within some multiple of the largest move. */
     double hope = 64 * (double)heap_game_steady(&table->game) + 4 * (double)heap_table_count(table);
     if (!table->game.has_more_takes) return seconds_until(table, fmin((double)heap, hope));
@@ -142,8 +147,9 @@ static Verdict report_open_game(Heaps *heaps) {
     /* No other method would get as far where heaps split. */
     if (!table->game.splits.count && context_ok(context))
         return job_decline(heaps->job, 0, "the first %zu heaps prove no period", count);
-    context_fail(context, ZM_LIMIT, "the heap is too large for a table, and the search for a "
-                                    "period was given up; --time-limit sets how long it goes on");
+    context_fail(context, ZM_LIMIT,
+                 "the heap is too large for a table, and the search for a "
+                 "period was given up; --time-limit sets how long it goes on");
     if (context->status == ZM_LIMIT) {
         context_add_detail(context, " (the first %zu heaps prove no period)", count);
         if (table->game.splits.count) context->out_of_memory = false;
@@ -189,7 +195,9 @@ static bool count_heaps(Heaps *heaps, uint64_t low, uint64_t high, Tally *tally)
     Context *context = heaps->job->context;
     const Repeat *repeat = &heaps->table->repeat;
     VECTOR(uint64_t) cells = {0};
-    uint64_t repeating = !repeat->theorem ? UINT64_MAX : low > repeat->preperiod ? low : repeat->preperiod;
+    uint64_t repeating = !repeat->theorem          ? UINT64_MAX
+                         : low > repeat->preperiod ? low
+                                                   : repeat->preperiod;
     for (uint64_t heap = low; heap <= high && context_tick(context, 3); heap++) {
         if (heap >= repeating && heap - repeating == repeat->period) break;
         uint32_t value = heap_table_value(heaps->table, heap);
@@ -200,7 +208,9 @@ static bool count_heaps(Heaps *heaps, uint64_t low, uint64_t high, Tally *tally)
     }
     for (size_t value = 0; value < cells.count && context_ok(context); value++)
         tally_add(context, tally,
-                  heaps->ask == ASK_GRUNDY ? (int64_t)value : value ? ZM_WIN : ZM_LOSS,
+                  heaps->ask == ASK_GRUNDY ? (int64_t)value
+                  : value                  ? ZM_WIN
+                                           : ZM_LOSS,
                   cells.at[value]);
     memory_free(context, cells.at);
     return context_ok(context);

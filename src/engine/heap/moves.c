@@ -26,12 +26,14 @@ static int64_t value_of(const Linear *form, const int64_t *symbols) {
 
 static int64_t slope_of(const Strand *strand, const Linear *form) {
     if (!strand->running) return 0;
-    int64_t through_tie = strand->tied ? form->of[strand->tied] * strand->tie.of[strand->running] : 0;
+    int64_t through_tie =
+        strand->tied ? form->of[strand->tied] * strand->tie.of[strand->running] : 0;
     return form->of[strand->running] + through_tie;
 }
 
 static uint64_t part_at(const Walk *walk, const Cursor *cursor, size_t part) {
-    return heap_table_heap(walk->table, value_of(&cursor->strand->piece->next[part], cursor->symbols));
+    return heap_table_heap(walk->table,
+                           value_of(&cursor->strand->piece->next[part], cursor->symbols));
 }
 
 static bool is_wanted(const Walk *walk, uint32_t value) {
@@ -49,7 +51,8 @@ static void pass_unwanted_splits(Walk *walk, Cursor *cursor) {
     const HeapTable *table = walk->table;
     const Repeat *repeat = &table->repeat;
     bool first_rises = slope_of(cursor->strand, &cursor->strand->piece->next[0]) == cursor->step;
-    uint64_t rising = part_at(walk, cursor, !first_rises), falling = part_at(walk, cursor, first_rises);
+    uint64_t rising = part_at(walk, cursor, !first_rises),
+             falling = part_at(walk, cursor, first_rises);
     uint64_t passed = 0, repeating = 0;
     for (; passed < cursor->remaining && context_tick(walk->context, 5); passed++) {
         uint64_t up = rising + passed, down = falling - passed;
@@ -109,7 +112,8 @@ static bool start_cursor(Walk *walk, const Strand *strand) {
 static bool comes_before(const Cursor *a, const Cursor *b) {
     Linears ranks = a->strand->piece->ranks, others = b->strand->piece->ranks;
     for (size_t i = 0; i < ranks.count; i++) {
-        int64_t rank = value_of(&ranks.at[i], a->symbols), other = value_of(&others.at[i], b->symbols);
+        int64_t rank = value_of(&ranks.at[i], a->symbols),
+                other = value_of(&others.at[i], b->symbols);
         if (rank != other) return rank < other;
     }
     return false;

@@ -7,7 +7,7 @@
 typedef enum {
     PERIOD_NOT_HEAP_GAME, /* the rules lack the shape; `words` says why */
     PERIOD_PROVED,
-    PERIOD_OPEN /* no period is proved by the first `count` heaps */
+    PERIOD_OPEN /* no period was proved; `words` says how far the search got */
 } PeriodStatus;
 
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
     int64_t preperiod, period;
     int64_t first; /* the low end of the state variable's domain */
     /* values[i] is for the heap first + i: its Grundy value, or 0 for a loss and 1 for a win. When
-     * proved, they reach past preperiod + period. */
+     * proved, they reach past preperiod + period; when open, they may be only the first. */
     uint32_t *values;
     size_t count;
     char words[256]; /* the method and the theorem, or what stopped the search */

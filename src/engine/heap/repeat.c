@@ -39,7 +39,8 @@ static Repeat candidate(Context *context, Sequence values, size_t window, size_t
     Repeat repeat = {.period = least_shift(context, values, window, most)};
     if (!repeat.period) return repeat;
     size_t start = values.count - window - repeat.period;
-    while (start && sequence_at(values, start - 1) == sequence_at(values, start - 1 + repeat.period))
+    while (start &&
+           sequence_at(values, start - 1) == sequence_at(values, start - 1 + repeat.period))
         start--;
     repeat.preperiod = start;
     return repeat;
@@ -72,7 +73,8 @@ static bool lasts_by_rare_heaps(Context *context, const Sparse *sparse, const Re
     if (!sparse->mask || period > count / 256) return false;
     int64_t last_rare =
         sparse->rare.count ? sparse->rare.at[sparse->rare.count - 1].heap : game->least_part;
-    int64_t start = (int64_t)repeat->preperiod > last_rare ? (int64_t)repeat->preperiod : last_rare + 1;
+    int64_t start =
+        (int64_t)repeat->preperiod > last_rare ? (int64_t)repeat->preperiod : last_rare + 1;
     if (count - period < start + last_rare + heap_game_reach(game) ||
         count - period < heap_game_steady(game))
         return false;
@@ -86,7 +88,8 @@ static bool lasts_by_rare_heaps(Context *context, const Sparse *sparse, const Re
     return true;
 }
 
-static Repeat find_in_splits(Context *context, const Sparse *sparse, Sequence values, size_t window) {
+static Repeat find_in_splits(Context *context, const Sparse *sparse, Sequence values,
+                             size_t window) {
     Repeat repeat = candidate(context, values, window, values.count / 2);
     if (!repeat.period) return repeat;
     repeat.heaps_needed = guy_smith_needs(sparse->game, &repeat);

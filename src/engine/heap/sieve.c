@@ -97,7 +97,8 @@ static bool sieve_stretch(Context *context, Sieve *sieve, Stretch *stretch) {
     sieve->has_sieved = true;
     int64_t heap = stretch->start > stretch->reach ? stretch->start - stretch->reach : 0;
     for (; heap < stretch->end; heap++) {
-        if (heap >= stretch->start && !sieve_add(context, sieve, sieved_value(sieve, stretch, heap)))
+        if (heap >= stretch->start &&
+            !sieve_add(context, sieve, sieved_value(sieve, stretch, heap)))
             return false;
         size_t value = sieve->of_outcomes ? sieve->wins.at[heap] : sieve->values.at[heap];
         if (value >= LEVEL_LIMIT) break;

@@ -65,6 +65,13 @@ static bool widen_horizon(Context *context, HeapTable *table, size_t count) {
     return true;
 }
 
+bool heap_table_list_all_takes(Context *context, HeapTable *table) {
+    const HeapGame *game = &table->game;
+    while (game->has_more_takes && !game->is_endless && game->horizon < 4 * LISTING_LIMIT)
+        if (!widen_horizon(context, table, 4 * (size_t)game->horizon)) return false;
+    return true;
+}
+
 /* The options of an irregular heap, as the interpreter finds them. */
 typedef struct {
     HeapTable *table;
@@ -167,7 +174,8 @@ bool heap_table_grow(Context *context, HeapTable *table, size_t count, int64_t m
         size_t known = heap_table_count(table), next = table->next_search_at;
         context->fraction = most_work == INT64_MAX ? (double)known / (double)count : -1;
         /* Each stretch of the sieve goes back over old heaps, so it should not be short. */
-        size_t wanted = table->uses_splitter || count > known + known / 8 ? count : known + known / 8;
+        size_t wanted =
+            table->uses_splitter || count > known + known / 8 ? count : known + known / 8;
         if (wanted > last) wanted = last + 1;
         done = grow_once(context, table, wanted < next ? wanted : next, most_work);
         if (done && heap_table_count(table) >= next) {

@@ -1,4 +1,5 @@
-/* The values of a heap game from its smallest heap up, growing on demand until a period is proved. */
+/* The values of a heap game from its smallest heap up, growing on demand until a period is proved.
+ */
 #ifndef ZERMELO_ENGINE_HEAP_TABLE_H
 #define ZERMELO_ENGINE_HEAP_TABLE_H
 
@@ -31,6 +32,8 @@ bool heap_needs_grundy_values(const Shape *shape);
  * for a loss and 1 for a win. */
 bool heap_table_start(Context *context, HeapTable *table, const Shape *shape, Machine *machine,
                       bool of_grundy_values);
+/* Widens the horizon until it lists every take, if that can be done. */
+bool heap_table_list_all_takes(Context *context, HeapTable *table);
 /* Computes until `count` heaps are known, a period is proved, or the work so far passes
  * `most_work`. It may go a little further. */
 bool heap_table_grow(Context *context, HeapTable *table, size_t count, int64_t most_work);

@@ -7,8 +7,6 @@
 #include "native/expansion.h"
 #include "native/module.h"
 
-enum { WORK_PER_STEP = 2 };
-
 /* What all sets of params share. */
 typedef struct {
     Text source;
@@ -26,6 +24,8 @@ typedef struct {
     Words component;
 } Compiled;
 
+static const char shelf_key = 0;
+
 static void discard_shared(Context *context, void *item) {
     Shared *shared = item;
     module_free(context, shared->module);
@@ -34,7 +34,6 @@ static void discard_shared(Context *context, void *item) {
 }
 
 static Shared *find_shared(Job *job) {
-    static const char shelf_key = 0;
     Shared *shared = shelf_get(job->game_shelf, &shelf_key);
     if (shared) return shared;
     shared = memory_new(job->context, 1, sizeof *shared);
@@ -49,6 +48,11 @@ static Shared *find_shared(Job *job) {
                    shelf_put(job->context, job->game_shelf, &shelf_key, shared, discard_shared)
                ? shared
                : NULL;
+}
+
+bool compiled_graph_is_loaded(const Job *job) {
+    const Shared *shared = shelf_get(job->game_shelf, &shelf_key);
+    return shared && shared->module;
 }
 
 double compiled_graph_seconds(Job *job) {
@@ -88,12 +92,10 @@ static bool report_fault(Compiled *self) {
 static bool expand(Graph *graph, const uint64_t *key, SuccessorVisitor *visit, void *user,
                    Leaf *leaf) {
     Compiled *self = (Compiled *)graph;
-    int64_t steps = runner_steps(&self->runner);
     self->key.count = 0;
     if (!keys_add(graph->job->context, &self->key, key)) return false;
     self->expand(&self->runner.run, self->key.at, visit, user, leaf);
-    if (self->runner.run.stopped) return report_fault(self);
-    return graph_spend(graph, WORK_PER_STEP * (runner_steps(&self->runner) - steps));
+    return self->runner.run.stopped ? report_fault(self) : context_ok(graph->job->context);
 }
 
 static void free_graph(Graph *graph) {
@@ -106,10 +108,10 @@ static void free_graph(Graph *graph) {
     memory_free(context, self);
 }
 
-Graph *compiled_graph(Job *job, Effort *effort) {
+Graph *compiled_graph(Job *job) {
     Compiled *self = memory_new(job->context, 1, sizeof *self);
     if (!self) return NULL;
-    self->graph = (Graph){job, effort, expand, free_graph};
+    self->graph = (Graph){job, expand, free_graph};
     Datum *data = binding_data(job->context, job->rules, job->machine, &self->data);
     self->runner = runner_start(job->context, data);
     if (data)

@@ -9,7 +9,7 @@
 #define BUSY (MEMO_UNKNOWN + 1)
 
 enum {
-    WORK_PER_MOVE = 30,
+    WORK_PER_MOVE = 15,
     WORK_PER_POSITION = 100,
     LOOKUPS_AT_ONCE = 128,
     /* Successors noted at first: many while the stack is small, few once play runs deep. */
@@ -42,7 +42,7 @@ typedef struct {
     size_t fresh, fresh_count; /* the notes not yet looked up: the first, and how many */
     Words options;             /* Grundy values of the moves */
     VECTOR(bool) seen;
-    bool has_stopped;
+    bool has_overflowed;
 } Walk;
 
 static const uint64_t *noted_key(const Walk *walk, size_t note) {
@@ -62,7 +62,7 @@ static inline bool add_note(Walk *walk, const uint64_t *key, int64_t gain, bool 
 
 static bool stop_for_overflow(Walk *walk) {
     job_decline(walk->graph->job, 0, "a margin overflows");
-    walk->has_stopped = true;
+    walk->has_overflowed = true;
     return false;
 }
 
@@ -96,8 +96,7 @@ static bool sift_notes(Walk *walk) {
     }
     walk->fresh = walk->notes.count = (size_t)(kept - walk->notes.at);
     walk->fresh_count = 0;
-    walk->has_stopped = !graph_spend(walk->graph, work);
-    return !walk->has_stopped;
+    return context_tick(walk->context, work);
 }
 
 static bool has_room_for_more(Walk *walk) {
@@ -133,8 +132,7 @@ static bool visit_for_mex(void *user, const Successor *successor) {
     }
     if (walk->noted) walk->top->is_complete = false;
     if (!walk->noted && !VECTOR_PUSH(walk->context, walk->options, option)) return false;
-    walk->has_stopped = !graph_spend(walk->graph, WORK_PER_MOVE);
-    return !walk->has_stopped && has_room_for_more(walk);
+    return context_tick(walk->context, WORK_PER_MOVE) && has_room_for_more(walk);
 }
 
 static bool take_mex(Walk *walk) {
@@ -149,7 +147,7 @@ static bool take_mex(Walk *walk) {
 
 static bool finish_lookups(Walk *walk) {
     if (walk->fresh_count && !is_won(walk)) return sift_notes(walk);
-    return graph_spend(walk->graph, WORK_PER_MOVE * (int64_t)walk->fresh_count);
+    return context_tick(walk->context, WORK_PER_MOVE * (int64_t)walk->fresh_count);
 }
 
 static bool expand_top(Walk *walk) {
@@ -161,7 +159,7 @@ static bool expand_top(Walk *walk) {
     if (!walk->graph->expand(walk->graph, noted_key(walk, top->note),
                              walk->ask == ASK_GRUNDY ? visit_for_mex : visit_for_best, walk,
                              &leaf) ||
-        walk->has_stopped || !context_ok(walk->context) || !finish_lookups(walk))
+        walk->has_overflowed || !finish_lookups(walk))
         return false;
     /* Growing batches keep the repeated work within a small factor. */
     if (top->batch < UINT32_MAX / 8) top->batch *= 8;
@@ -176,7 +174,7 @@ static bool open_frame(Walk *walk, size_t note) {
     int64_t *value = memo_place(walk->context, walk->values, noted_key(walk, note));
     if (!value || !VECTOR_PUSH(walk->context, walk->frames, frame)) return false;
     *value = BUSY;
-    return graph_spend(walk->graph, WORK_PER_POSITION);
+    return context_tick(walk->context, WORK_PER_POSITION);
 }
 
 /* The key is in the table already, so this cannot fail. */

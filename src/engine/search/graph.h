@@ -5,16 +5,10 @@
 #include "engine/engine.h"
 #include "engine/search/key.h"
 
-/* Work on one request, in rough nanoseconds. */
-typedef struct {
-    int64_t spent, allowed;
-} Effort;
-
 typedef struct Graph Graph;
 
 struct Graph {
     Job *job;
-    Effort *effort;
     /* Visits the moves in rule order. The key may move once the visits have begun, and a visitor
      * must not call the graph. False after a failure or job_decline. */
     bool (*expand)(Graph *graph, const uint64_t *key, SuccessorVisitor *visit, void *user,
@@ -22,23 +16,15 @@ struct Graph {
     void (*free)(Graph *graph);
 };
 
-/* Counts work. False, after a failure or job_decline, when the search must stop. */
-static inline bool graph_spend(Graph *graph, int64_t work) {
-    graph->effort->spent += work;
-    if (graph->effort->spent <= graph->effort->allowed)
-        return context_tick(graph->job->context, work);
-    job_decline(graph->job, 0, "the search did not end within its allowance");
-    return false;
-}
-
-/* What a false from the functions above means. */
+/* What a false from `expand` means. */
 static inline Verdict graph_stopped(const Graph *graph) {
     return context_ok(graph->job->context) ? DECLINED : FAILED;
 }
 
 /* Single components. Each gives NULL after a failure or job_decline. */
-Graph *interpreted_graph(Job *job, Effort *effort);
-Graph *compiled_graph(Job *job, Effort *effort);
+Graph *interpreted_graph(Job *job);
+Graph *compiled_graph(Job *job);
+bool compiled_graph_is_loaded(const Job *job);
 /* What compiled_graph would take now; INFINITY after job_decline. */
 double compiled_graph_seconds(Job *job);
 

@@ -1,14 +1,14 @@
 /* The graph of single components, from the interpreter. */
 #include "engine/search/graph.h"
 
-enum { WORK_PER_POSITION = 300, WORK_PER_MOVE = 150, WORK_PER_WORD = 20 };
+enum { WORK_PER_WORD = 10 };
 
 typedef struct {
     Graph graph;
     Words component;
     Keys parts;
     int turn;
-    bool has_move, has_stopped;
+    bool has_move;
     SuccessorVisitor *visit;
     void *user;
 } Interpreted;
@@ -22,11 +22,10 @@ static bool pass_on(void *user, const Step *step) {
     self->parts.count = 0;
     for (size_t i = 0; i < step->part_count; i++)
         if (!key_pack(job->context, job->rules, &part, turn, &self->parts)) return false;
-    self->has_stopped =
-        !graph_spend(&self->graph, WORK_PER_MOVE + WORK_PER_WORD * (int64_t)step->parts.count);
     Successor successor = {self->parts.at, self->parts.at + self->parts.count, step->gain,
                            step->give, .again = step->again};
-    return !self->has_stopped && self->visit(self->user, &successor);
+    return context_tick(job->context, WORK_PER_WORD * (int64_t)step->parts.count) &&
+           self->visit(self->user, &successor);
 }
 
 static bool value_payoff(Interpreted *self, Leaf *leaf) {
@@ -43,16 +42,15 @@ static bool expand(Graph *graph, const uint64_t *key, SuccessorVisitor *visit, v
     const Job *job = graph->job;
     Ending ending;
     self->turn = key_turn(key);
-    self->has_move = self->has_stopped = false;
+    self->has_move = false;
     self->visit = visit;
     self->user = user;
-    if (!graph_spend(graph, WORK_PER_POSITION) ||
-        !key_unpack(job->context, job->rules, key, &self->component) ||
+    if (!key_unpack(job->context, job->rules, key, &self->component) ||
         !machine_ending(job->machine, self->component.at, self->turn, &ending))
         return false;
     if (!ending.is_over)
         machine_moves(job->machine, self->component.at, self->turn, NULL, pass_on, self);
-    if (self->has_stopped || !context_ok(job->context)) return false;
+    if (!context_ok(job->context)) return false;
     *leaf = (Leaf){!self->has_move, ending.is_over ? ending.outcome : job->rules->stuck};
     return self->has_move || !job->rules->is_scoring || value_payoff(self, leaf);
 }
@@ -65,10 +63,10 @@ static void free_graph(Graph *graph) {
     memory_free(context, self);
 }
 
-Graph *interpreted_graph(Job *job, Effort *effort) {
+Graph *interpreted_graph(Job *job) {
     Interpreted *self = memory_new(job->context, 1, sizeof *self);
     if (!self) return NULL;
-    self->graph = (Graph){job, effort, expand, free_graph};
+    self->graph = (Graph){job, expand, free_graph};
     if (VECTOR_RESERVE(job->context, self->parts, 1)) return &self->graph;
     free_graph(&self->graph);
     return NULL;

@@ -27,7 +27,6 @@ typedef struct {
     VECTOR(Edge) edges;
     VECTOR(uint32_t) settled;
     uint32_t current;
-    bool has_stopped;
 } Analysis;
 
 static bool find_node(Analysis *self, const uint64_t *key, size_t *node) {
@@ -54,8 +53,7 @@ static bool add_edge(void *user, const Successor *successor) {
     if (!VECTOR_PUSH(self->context, self->edges, edge)) return false;
     self->nodes.at[target].last_edge = (uint32_t)self->edges.count;
     self->nodes.at[self->current].open_moves++;
-    self->has_stopped = !graph_spend(self->graph, WORK_PER_MOVE);
-    return !self->has_stopped;
+    return context_tick(self->context, WORK_PER_MOVE);
 }
 
 static bool settle(Analysis *self, uint32_t node, zm_outcome outcome, uint32_t distance) {
@@ -70,10 +68,9 @@ static bool list_positions(Analysis *self, const uint64_t *root) {
     for (size_t at = 0; at < self->keys.count; at += 1 + self->keys.at[at], self->current++) {
         const uint64_t *key = self->keys.at + at;
         Leaf leaf = {true, self->known ? memo_get(self->known, key) : MEMO_UNKNOWN};
-        if (!graph_spend(self->graph, WORK_PER_POSITION)) return false;
+        if (!context_tick(self->context, WORK_PER_POSITION)) return false;
         if (leaf.value == MEMO_UNKNOWN &&
-            (!self->graph->expand(self->graph, key, add_edge, self, &leaf) || self->has_stopped ||
-             !context_ok(self->context)))
+            !self->graph->expand(self->graph, key, add_edge, self, &leaf))
             return false;
         if (leaf.is_leaf && !settle(self, self->current, (zm_outcome)leaf.value, 0)) return false;
     }

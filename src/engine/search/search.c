@@ -1,12 +1,11 @@
 /* Hashed search, for rules of any shape: on the interpreter, and on compiled rules. */
-#include <math.h>
 #include <stdio.h>
 
 #include "engine/search/walks.h"
 
-/* Counted work misses the time inside one slow move, so the clock also ends a search, at this
- * many times its allowance. */
-enum { CLOCK_SLACK = 10 };
+/* A search this short is not worth a compiler. Nor a cached module: the method that a small job
+ * reports should not depend on the cache. */
+static const double BRIEF_SECONDS = 0.05;
 
 typedef struct {
     Graph *graph; /* NULL until it is needed */
@@ -17,7 +16,6 @@ typedef struct {
     Job *job;
     Ask ask;
     bool is_compiled, met_cycle, met_sum;
-    Effort effort;
     Space single, sums;
     Keys key;
     char method[128];
@@ -58,8 +56,9 @@ static void close_search(void *search) {
 
 static double estimate(void *search, const Request *request) {
     Search *self = search;
-    (void)request;
-    return self->is_compiled && !self->single.graph ? compiled_graph_seconds(self->job) : 0;
+    if (!self->is_compiled || self->single.graph) return 0;
+    bool is_brief = request->allowance < BRIEF_SECONDS && !compiled_graph_is_loaded(self->job);
+    return is_brief ? BRIEF_SECONDS : compiled_graph_seconds(self->job);
 }
 
 /* Sets `self->key`. NULL when the search has stopped. */
@@ -105,19 +104,17 @@ static Verdict answer_each(Search *self, Request *request, bool wants_distances)
 static Verdict answer(Search *self, Request *request, bool wants_distances) {
     Context *context = self->job->context;
     if (!self->single.graph)
-        self->single.graph =
-            (self->is_compiled ? compiled_graph : interpreted_graph)(self->job, &self->effort);
+        self->single.graph = (self->is_compiled ? compiled_graph : interpreted_graph)(self->job);
     if (!self->single.graph) return context_ok(context) ? DECLINED : FAILED;
 
-    double deadline = context->deadline, work = request->allowance * 1e9;
-    self->effort = (Effort){0, work < 1e18 ? (int64_t)work : INT64_MAX};
-    context->deadline = fmin(deadline, context_clock() + CLOCK_SLACK * request->allowance);
+    int64_t outer = context->work_limit, limit = INT64_MAX;
+    if (request->allowance < 1e9)
+        limit = context_work(context) + (int64_t)(request->allowance * 1e9);
+    if (!outer || limit < outer) context->work_limit = limit;
     Verdict verdict = answer_each(self, request, wants_distances);
-    bool is_late = verdict == FAILED && context->status == ZM_LIMIT && !context->out_of_memory &&
-                   context->deadline < deadline && context_clock() > context->deadline;
-    context->deadline = deadline;
-
-    if (is_late && context_recover(context))
+    context->work_limit = outer;
+    if (verdict == FAILED && context->status == ZM_LIMIT && !context->out_of_memory &&
+        context_work(context) > limit && context_recover(context))
         return job_decline(self->job, 0, "the search did not end within its allowance");
     if (context->out_of_memory) clear_tables(self); /* to make room for another engine */
     return verdict;
@@ -139,11 +136,12 @@ static const char *method(void *search) {
     return self->method;
 }
 
-const Engine search_engine = {
-    .name = "search",
+/* The solver tries searches in the order of their definitions. */
+const Engine compiled_search_engine = {
+    .name = "compiled-search",
     .takes_sums = true,
     .is_open_ended = true,
-    .open = open_interpreted,
+    .open = open_compiled,
     .close = close_search,
     .estimate = estimate,
     .values = values,
@@ -151,11 +149,11 @@ const Engine search_engine = {
     .distances = distances,
 };
 
-const Engine compiled_search_engine = {
-    .name = "compiled-search",
+const Engine search_engine = {
+    .name = "search",
     .takes_sums = true,
     .is_open_ended = true,
-    .open = open_compiled,
+    .open = open_interpreted,
     .close = close_search,
     .estimate = estimate,
     .values = values,

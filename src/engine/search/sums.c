@@ -29,7 +29,6 @@ typedef struct {
     Keys keys, one_key, sum_key;
     VECTOR(Component) components;
     Words options, before, after;
-    bool has_stopped;
 } Sums;
 
 static const uint64_t *with_turn(Sums *self, const uint64_t *key, int turn) {
@@ -56,9 +55,8 @@ static bool add_number(Sums *self, const uint64_t *key, Words *numbers) {
 static bool expand_single(Sums *self, int64_t number, int turn, SuccessorVisitor *visit,
                           Leaf *leaf) {
     const uint64_t *key = with_turn(self, self->keys.at + self->components.at[number].key, turn);
-    self->has_stopped = false;
     return key && self->single->expand(self->single, key, visit, self, leaf) &&
-           !self->has_stopped && context_ok(self->context);
+           context_ok(self->context);
 }
 
 static bool stop_at_once(void *user, const Successor *successor) {
@@ -95,8 +93,7 @@ static bool note_option(void *user, const Successor *successor) {
     for (const uint64_t *key = successor->keys; key < successor->end; key = key_end(key))
         if (!add_number(self, key, &self->options)) return false;
     self->options.at[start] = (int64_t)(self->options.count - start - 1);
-    self->has_stopped = !graph_spend(&self->graph, WORK_PER_MOVE);
-    return !self->has_stopped;
+    return context_tick(self->context, WORK_PER_MOVE);
 }
 
 static bool find_options(Sums *self, int64_t number, int turn, Options *options) {
@@ -143,7 +140,7 @@ static bool replace_component(Sums *self, size_t index, Span parts, int turn) {
     self->after.count = 0;
     if (!words_add(self->context, &self->after, words_span(&self->before))) return false;
     self->after.at[index] = self->after.at[--self->after.count];
-    return graph_spend(&self->graph, WORK_PER_MOVE + 4 * (int64_t)self->after.count) &&
+    return context_tick(self->context, WORK_PER_MOVE + 4 * (int64_t)self->after.count) &&
            add_living(self, parts, &self->after) && pack_sum(self, turn, &self->sum_key);
 }
 
@@ -199,7 +196,7 @@ static void free_graph(Graph *graph) {
 Graph *sum_graph(Graph *components) {
     Sums *self = memory_new(components->job->context, 1, sizeof *self);
     if (!self) return NULL;
-    self->graph = (Graph){components->job, components->effort, expand, free_graph};
+    self->graph = (Graph){components->job, expand, free_graph};
     self->single = components;
     self->context = components->job->context;
     return &self->graph;

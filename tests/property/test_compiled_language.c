@@ -2,6 +2,7 @@
  * values must be equal, and so must the errors, word for word. One module holds all the cases,
  * since compiling is the cost. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/host.h"
 #include "base/random.h"

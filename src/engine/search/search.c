@@ -103,6 +103,8 @@ static Verdict answer_each(Search *self, Request *request, bool wants_distances)
 
 static Verdict answer(Search *self, Request *request, bool wants_distances) {
     Context *context = self->job->context;
+    if (estimate(self, request) > request->allowance && context_ok(context))
+        return job_decline(self->job, 0, "a search this short would not repay compiling");
     if (!self->single.graph)
         self->single.graph = (self->is_compiled ? compiled_graph : interpreted_graph)(self->job);
     if (!self->single.graph) return context_ok(context) ? DECLINED : FAILED;

@@ -1,0 +1,77 @@
+#include "judge/check.h"
+
+#include "judge/campaign.h"
+#include "judge/insight.h"
+#include "judge/shrink.h"
+
+typedef struct {
+    Examiner examiner;
+    CheckResult *result;
+    Finding latest;
+} Checking;
+
+void check_result_free(Context *context, CheckResult *result) {
+    trial_free(context, &result->failing);
+    finding_free(context, &result->finding);
+    memory_free(context, result->explanation.at);
+    memory_free(context, result->coverage.at);
+    memory_free(context, result->entry.at);
+}
+
+/* Keeps the finding if the solution fails. */
+static Probe probe(void *user, const Trial *trial) {
+    Checking *checking = user;
+    if (!examiner_run(&checking->examiner, trial, &checking->latest) ||
+        checking->latest.verdict == ZM_AGREES)
+        return PROBE_PASSES;
+    Finding finding = checking->latest;
+    checking->latest = checking->result->finding;
+    checking->result->finding = finding;
+    return finding.verdict == ZM_TIME_LIMIT ? PROBE_FAILS_SLOWLY : PROBE_FAILS;
+}
+
+static bool test_trial(void *user, Trial *trial, Stage stage) {
+    (void)stage;
+    Checking *checking = user;
+    if (probe(checking, trial) == PROBE_PASSES) return true;
+    checking->result->failing = *trial;
+    *trial = (Trial){0};
+    return false;
+}
+
+static void test_solution(Checking *checking, Oracle *oracle) {
+    Context *context = oracle->caller;
+    CheckResult *result = checking->result;
+    const zm_check_options *options = &checking->examiner.options;
+    Coverage coverage;
+    context->activity = "testing the solution";
+    if (coverage_open(&coverage, context, &oracle->layout) &&
+        campaign_run(oracle, options->seed, options->tests, &coverage, test_trial, checking))
+        coverage_write(&coverage, &result->coverage);
+    result->tests = coverage_count(&coverage);
+    coverage_free(&coverage);
+    if (!context_ok(context) || result->finding.verdict == ZM_AGREES) return;
+    context->activity = "shrinking the failing input";
+    context->fraction = -1;
+    if (shrink(oracle, &result->failing, probe, checking, &result->is_fully_shrunk))
+        insight_explain(oracle, &result->failing.sample, result->finding.difference,
+                        &result->explanation);
+}
+
+bool check_solution(Context *context, const Rules *rules, const char *path,
+                    const char *const *command, const zm_check_options *options,
+                    CheckResult *result) {
+    Oracle oracle;
+    Checking checking = {.result = result};
+    if (oracle_open(&oracle, context, rules)) {
+        if (examiner_open(&checking.examiner, &oracle, path, command, options))
+            test_solution(&checking, &oracle);
+        const char *method = checking.examiner.solution.method;
+        if (method) text_add(context, &result->entry, "%s", method);
+        result->is_unproved = oracle.is_unproved;
+        examiner_close(&checking.examiner);
+    }
+    finding_free(context, &checking.latest);
+    oracle_close(&oracle);
+    return context_ok(context);
+}

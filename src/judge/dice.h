@@ -1,0 +1,28 @@
+/* Random values with the biases that find faults: edges, powers of two, repeats and order. */
+#ifndef ZERMELO_JUDGE_DICE_H
+#define ZERMELO_JUDGE_DICE_H
+
+#include "base/random.h"
+#include "judge/sample.h"
+
+typedef enum { AIM_ANYWHERE, AIM_LOW, AIM_HIGH } Aim;
+
+/* How to draw the values of one site. */
+typedef struct {
+    Aim aim;
+    uint64_t reach; /* the last rank that may be drawn */
+} Dial;
+
+typedef struct {
+    Random random;
+    int64_t retries; /* how often a `require` has turned down what these dice drew */
+} Dice;
+
+/* A stream of its own for each number, so that what one draws does not disturb the others. */
+uint64_t seed_for(uint64_t seed, uint64_t number);
+
+int64_t dice_size(Dice *dice, const Choice *choice, Dial dial);
+int64_t dice_value(Dice *dice, const Choice *choice, Dial dial);
+void dice_list(Dice *dice, const Choice *choice, Dial dial, int64_t *values, size_t count);
+
+#endif

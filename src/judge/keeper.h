@@ -1,0 +1,20 @@
+/* The process that stands between us and a program under test.
+ *
+ * It adopts every orphan among the program's descendants, so it can end them all, even those that
+ * left the process group. It does so when the program exits or the lifeline closes, and the
+ * lifeline closes even if we are killed. */
+#ifndef ZERMELO_JUDGE_KEEPER_H
+#define ZERMELO_JUDGE_KEEPER_H
+
+#include "judge/process.h"
+
+/* Sent down the lifeline once nothing is left running. */
+typedef struct {
+    int error;  /* why the program did not start, or 0 */
+    int status; /* as from waitpid */
+} KeeperReport;
+
+/* Call it only in a child that has just been forked. */
+_Noreturn void keeper_run(const Launch *launch, int output, int errors, int lifeline);
+
+#endif

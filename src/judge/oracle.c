@@ -1,0 +1,82 @@
+#include "judge/oracle.h"
+
+#include <xxhash.h>
+
+enum { WORK_FOR_AN_ATTEMPT = 500000000, SECONDS_FOR_AN_ATTEMPT = 10 };
+
+void trial_free(Context *context, Trial *trial) {
+    sample_free(context, &trial->sample);
+    memory_free(context, trial->expected.at);
+    *trial = (Trial){0};
+}
+
+static void begin(Oracle *oracle, int allowances) {
+    Context *attempt = &oracle->attempt;
+    *attempt = context_fork(oracle->caller, allowances * SECONDS_FOR_AN_ATTEMPT);
+    attempt->work_done -= context_work(attempt); /* each attempt counts from 0 */
+    attempt->work_limit = (int64_t)allowances * WORK_FOR_AN_ATTEMPT;
+    attempt->explain = NULL;
+}
+
+static Attempt end(Oracle *oracle, bool is_valid) {
+    Context *attempt = &oracle->attempt, *caller = oracle->caller;
+    oracle->work += context_work(attempt);
+    oracle->is_unproved |= solver_is_unproved(oracle->solver);
+    zm_status status = attempt->status;
+    if (status == ZM_CANCELLED || status == ZM_SYSTEM) context_join(caller, attempt);
+    if (!context_poll(caller)) return ATTEMPT_STOPPED;
+    if (status == ZM_OK) return is_valid ? ATTEMPT_DONE : ATTEMPT_INVALID;
+    if (status != ZM_INVALID) return ATTEMPT_OUT_OF_REACH;
+    memcpy(oracle->fault, attempt->message, sizeof oracle->fault);
+    return ATTEMPT_FAULTY;
+}
+
+bool oracle_open(Oracle *oracle, Context *context, const Rules *rules) {
+    *oracle = (Oracle){.caller = context, .rules = rules};
+    begin(oracle, 1);
+    if (!judge_require_block(context, rules) || !layout_find(context, rules, &oracle->layout))
+        return false;
+    oracle->solver = solver_new(&oracle->attempt, rules);
+    if (oracle->solver)
+        oracle->maker = maker_new(&oracle->attempt, rules, &oracle->layout, oracle->solver);
+    return context_join(context, &oracle->attempt);
+}
+
+void oracle_close(Oracle *oracle) {
+    maker_free(oracle->maker);
+    if (oracle->solver) solver_free(oracle->solver);
+    layout_free(oracle->caller, &oracle->layout);
+    word_set_free(oracle->caller, &oracle->tried);
+}
+
+Attempt oracle_replay(Oracle *oracle, Span sequence, Sample *sample) {
+    begin(oracle, 1);
+    return end(oracle, maker_replay(oracle->maker, sequence, sample));
+}
+
+Attempt oracle_draw(Oracle *oracle, const Dial *dials, uint64_t seed, Sample *sample) {
+    begin(oracle, 1);
+    return end(oracle, maker_draw(oracle->maker, dials, seed, sample));
+}
+
+Attempt oracle_answer(Oracle *oracle, const Sample *sample, const Watcher *watcher, Text *answer) {
+    begin(oracle, watcher ? 2 : 1); /* what is watched was within reach once, and must stay so */
+    Judge judge = {&oracle->attempt, oracle->rules, oracle->solver, .watcher = watcher};
+    answer->count = 0;
+    return end(oracle, judge_answer(&judge, sample->text.at, sample->text.count, answer));
+}
+
+static int64_t hash_of(const Sample *sample) {
+    return (int64_t)XXH3_64bits(sample->text.at, sample->text.count);
+}
+
+bool oracle_has_tried(const Oracle *oracle, const Sample *sample) {
+    size_t number;
+    return word_set_find(&oracle->tried, (Span){&(int64_t){hash_of(sample)}, 1}, &number);
+}
+
+bool oracle_note_tried(Oracle *oracle, const Sample *sample) {
+    size_t number;
+    return word_set_add(oracle->caller, &oracle->tried, (Span){&(int64_t){hash_of(sample)}, 1},
+                        &number);
+}

@@ -1,0 +1,35 @@
+/* Runs a program that may misbehave in any way, and leaves nothing of it running. */
+#ifndef ZERMELO_JUDGE_PROCESS_H
+#define ZERMELO_JUDGE_PROCESS_H
+
+#include "base/text.h"
+
+typedef struct {
+    const char *const *words; /* the program, looked up in $PATH, and its arguments; then NULL */
+    const char *input_path;   /* its standard input */
+    double seconds;           /* by the wall clock */
+    size_t output_limit;
+} Launch;
+
+typedef enum { PROCESS_EXITED, PROCESS_SIGNALLED, PROCESS_TIMED_OUT, PROCESS_FLOODED } ProcessEnd;
+
+/* Zeroed, it is ready for use, and it may be used again. */
+typedef struct {
+    ProcessEnd end;
+    int code; /* the exit code, or the signal */
+    Text output;
+    Text errors; /* the start of standard error */
+} Finished;
+
+/* Fails only if the program cannot be started, or the context's own budget runs out. */
+bool process_run(Context *context, const Launch *launch, Finished *finished);
+void finished_free(Context *context, Finished *finished);
+
+static inline bool finished_well(const Finished *finished) {
+    return finished->end == PROCESS_EXITED && finished->code == 0;
+}
+
+/* "exited with code 3", "was killed by signal 11 (Segmentation fault)", and so on. */
+bool finished_write(Context *context, const Finished *finished, Text *text);
+
+#endif

@@ -1,0 +1,35 @@
+/* Single new inputs with their answers, drawn so that no one answer prevails. */
+#ifndef ZERMELO_JUDGE_SUPPLY_H
+#define ZERMELO_JUDGE_SUPPLY_H
+
+#include "judge/oracle.h"
+
+/* Set the oracle, and zero the rest. */
+typedef struct {
+    Oracle *oracle;
+    Trial trial; /* the latest input */
+    Trial spare;
+    Sample last_valid;
+    Words sequence;
+    Tally answers; /* by hash */
+    uint64_t answer_count;
+    bool gave_up_steering;
+} Supply;
+
+void supply_free(Supply *supply);
+
+/* Each sets `trial`, and gives ATTEMPT_INVALID if it finds no input that is new. */
+
+/* Looks at up to `draws` inputs for one whose answer has been rare so far. */
+Attempt supply_draw(Supply *supply, const Dial *dials, uint64_t seed, int draws);
+/* Makes small changes to the last valid input. This finds inputs where a `require` turns down
+ * nearly all that are drawn afresh, as it does for the two lists of an undirected graph's edge. */
+Attempt supply_vary(Supply *supply, uint64_t seed);
+
+/* Notes that `trial` has been used. */
+bool supply_accept(Supply *supply);
+
+/* The same for answers that are the same. */
+int64_t answer_hash(const Text *answer);
+
+#endif

@@ -1,0 +1,109 @@
+"""Runs a LeetCode-style `class Solution`.
+
+driver.py inspect FILE      prints this interpreter, then "program", or "class" and its methods
+driver.py call FILE METHOD  answers the calls on standard input, one line for each
+"""
+
+import sys
+
+# What LeetCode imports before a pasted solution. The built-ins come last, so that `pow` is theirs.
+MODULES = (
+    "string re collections heapq bisect copy math random itertools functools operator typing "
+    "builtins"
+).split()
+RECURSION_LIMIT = 10**6
+
+
+def read_source(path):
+    with open(path, "rb") as file:
+        return file.read()
+
+
+def mentioned_names(tree):
+    import ast
+
+    nodes = [node for node in ast.walk(tree) if isinstance(node, (ast.Name, ast.Attribute))]
+    return {node.id if isinstance(node, ast.Name) else node.attr for node in nodes}
+
+
+def describe(method, methods):
+    """Name, fewest and most arguments, and whether another method uses it."""
+    import ast
+
+    is_static = any("staticmethod" in mentioned_names(each) for each in method.decorator_list)
+    most = max(len(method.args.posonlyargs + method.args.args) - (not is_static), 0)
+    is_helper = any(
+        isinstance(node, ast.Attribute) and node.attr == method.name
+        for other in methods
+        if other.name != method.name
+        for node in ast.walk(other)
+    )
+    return f"{method.name} {max(most - len(method.args.defaults), 0)} {most} {int(is_helper)}"
+
+
+def inspect(path):
+    import ast
+    import traceback
+
+    source = read_source(path)
+    try:
+        compile(source, path, "exec")
+    except (SyntaxError, ValueError) as error:
+        sys.exit("".join(traceback.format_exception_only(type(error), error)))
+    tree = ast.parse(source)
+    classes = [each for each in tree.body if isinstance(each, ast.ClassDef)]
+    solutions = [each for each in classes if each.name == "Solution"]
+    rest = [each for each in tree.body if each not in solutions]
+    reads_input = any({"input", "stdin", "open"} & mentioned_names(each) for each in rest)
+    print(sys.executable)
+    if not solutions or reads_input or "stdin" in mentioned_names(tree):
+        print("program")
+        return
+    print("class")
+    methods = [each for each in solutions[-1].body if isinstance(each, ast.FunctionDef)]
+    for method in methods:
+        if not method.name.startswith("_"):
+            print(describe(method, methods))
+
+
+def read_value(numbers, depth, is_text):
+    number = next(numbers)
+    if depth == 0:
+        return chr(number) if is_text else number
+    elements = [read_value(numbers, depth - 1, is_text) for _ in range(number)]
+    return "".join(elements) if is_text and depth == 1 else elements
+
+
+def show(result):
+    if isinstance(result, (list, tuple)):
+        return " ".join(map(show, result))
+    return str(result).lower() if isinstance(result, bool) else str(result)
+
+
+def serve(path, method):
+    """Each call is the number of its arguments, then each one's depth, text mark and value."""
+    numbers = map(int, sys.stdin.read().split())
+    answers, sys.stdout = sys.stdout, sys.stderr  # what the solution prints is not its answer
+    names = {"__name__": "solution"}
+    for module in MODULES:
+        exec(f"from {module} import *", names)
+    exec("import sys, " + ", ".join(MODULES), names)
+    exec(compile(read_source(path), path, "exec"), names)
+    for count in numbers:
+        arguments = [read_value(numbers, next(numbers), next(numbers)) for _ in range(count)]
+        print(show(getattr(names["Solution"](), method)(*arguments)), file=answers, flush=True)
+
+
+def call(path, method):
+    sys.setrecursionlimit(RECURSION_LIMIT)
+    try:
+        serve(path, method)
+    except Exception as error:
+        import traceback
+
+        traceback.print_exception(type(error), error, error.__traceback__.tb_next.tb_next, -5)
+        sys.exit(1)
+
+
+if __name__ == "__main__":
+    {"inspect": inspect, "call": call}[sys.argv[1]](*sys.argv[2:])

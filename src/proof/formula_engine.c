@@ -1,0 +1,313 @@
+/* Guesses and proves a formula when that promises to be quicker than the other engines, first for
+ * all params at once and then for the params at hand. */
+#include "proof/formula_engine.h"
+
+#include <math.h>
+
+#include "proof/shortcut.h"
+#include "proof/solutions.h"
+
+static const double FIRST_SECONDS = 0.3, MOST_SECONDS = 10, SECONDS_FOR_A_NODE = 2e-9;
+/* After running out of time, another attempt must have this many times as much. */
+static const double RETRY_FACTOR = 4;
+
+typedef struct {
+    Job *job;
+    zm_value kind;
+    Shortcut *general, *specific; /* `general` is NULL without params, or with a list among them */
+    int64_t point[VARIABLE_LIMIT];
+} Self;
+
+static void discard(Context *context, void *item) {
+    shortcut_free(context, item);
+    memory_free(context, item);
+}
+
+static Shortcut *shelved(Context *context, Shelf *shelf, zm_value kind) {
+    static const char keys[2] = {0};
+    const void *key = &keys[kind == ZM_GRUNDY];
+    Shortcut *shortcut = shelf_get(shelf, key);
+    if (shortcut) return shortcut;
+    shortcut = memory_new(context, 1, sizeof *shortcut);
+    return shortcut && shelf_put(context, shelf, key, shortcut, discard) ? shortcut : NULL;
+}
+
+static const Variable *first_list(Variables variables) {
+    for (size_t i = 0; i < variables.count; i++)
+        if (variables.at[i]->depth) return variables.at[i];
+    return NULL;
+}
+
+static void *open_engine(Job *job, Ask ask) {
+    const Rules *rules = job->rules;
+    const Variable *list = first_list(rules->state);
+    if (ask == ASK_MARGIN || list || rules->has_parts) {
+        if (list)
+            job_decline(job, list->place.line, "a formula needs integer state variables");
+        else if (rules->has_parts)
+            job_decline(job, rules->parts_at.line, "induction does not follow a split into parts");
+        else
+            job_decline(job, rules->scoring_at.line, "a formula gives no score");
+        return NULL;
+    }
+    Self self = {job, ask == ASK_GRUNDY ? ZM_GRUNDY : ZM_OUTCOME, NULL, NULL, {0}};
+    if (rules->params.count && !first_list(rules->params))
+        self.general = shelved(job->context, job->game_shelf, self.kind);
+    self.specific = shelved(job->context, &job->shelf, self.kind);
+    Self *made = context_ok(job->context) ? memory_new(job->context, 1, sizeof *made) : NULL;
+    if (made) *made = self;
+    return made;
+}
+
+static void close_engine(void *item) {
+    Self *self = item;
+    memory_free(self->job->context, self);
+}
+
+static Shortcut *ready(const Self *self) {
+    if (shortcut_is_ready(self->general)) return self->general;
+    bool is_allowed =
+        self->specific->claim.standing == CLAIM_PROVED || self->job->context->allow_unproved;
+    return shortcut_is_ready(self->specific) && is_allowed ? self->specific : NULL;
+}
+
+static Verdict decline(Self *self) {
+    const Claim *claim = &self->specific->claim;
+    if (claim->standing == CLAIM_PROVED)
+        return job_decline(self->job, 0, "the rules may overflow from here");
+    return job_decline(self->job, 0, "no formula is proved: %s",
+                       text_string(&claim->argument.words));
+}
+
+static double cell_count(const Request *request) {
+    double cells = request->axis_count ? 1 : (double)request->count;
+    for (size_t i = 0; i < request->axis_count; i++)
+        cells *= (double)request->axes[i].high - (double)request->axes[i].low + 1;
+    return cells;
+}
+
+static double estimate(void *item, const Request *request) {
+    Self *self = item;
+    const Shortcut *shortcut = ready(self), *last = self->specific;
+    if (shortcut)
+        return cell_count(request) * SECONDS_FOR_A_NODE *
+               (double)(shortcut->claim.formula.value->size + 10);
+    if (!last->is_hopeless && last->seconds_tried < MOST_SECONDS)
+        return fmax(FIRST_SECONDS, RETRY_FACTOR * last->seconds_tried) +
+               cell_count(request) * SECONDS_FOR_A_NODE * 20;
+    decline(self);
+    return INFINITY;
+}
+
+static bool may_try(const Shortcut *shortcut, double seconds) {
+    return shortcut && !shortcut->is_hopeless &&
+           seconds >= fmin(MOST_SECONDS, RETRY_FACTOR * shortcut->seconds_tried) &&
+           shortcut->seconds_tried < MOST_SECONDS;
+}
+
+static Verdict prepare(Self *self, double allowance) {
+    Job *job = self->job;
+    if (ready(self)) return ANSWERED;
+    double seconds =
+        fmin(MOST_SECONDS,
+             fmax(allowance, fmax(FIRST_SECONDS, RETRY_FACTOR * self->specific->seconds_tried)));
+    if (may_try(self->general, seconds))
+        shortcut_find(job->context, self->general, job->rules, NULL, self->kind, seconds);
+    if (context_ok(job->context) && !ready(self) && may_try(self->specific, seconds))
+        shortcut_find(job->context, self->specific, job->rules, job->machine, self->kind, seconds);
+    if (!context_ok(job->context)) return FAILED;
+    return ready(self) ? ANSWERED : decline(self);
+}
+
+static void load(Self *self, const Model *model, Span position) {
+    for (size_t i = 0; i < model->dimension_count; i++) {
+        const Variable *variable = model->dimensions[i].variable;
+        if (!variable)
+            self->point[i] = position_turn(position);
+        else if (variable->kind == VARIABLE_STATE)
+            self->point[i] = position_state(position)[variable->index];
+        else
+            self->point[i] = machine_get(self->job->machine, variable).number;
+    }
+}
+
+static bool value_here(Self *self, const Shortcut *shortcut, int64_t *value) {
+    Wide is_safe = 0, result = 0;
+    if (!term_evaluate(shortcut->is_safe, self->point, &is_safe) || !is_safe ||
+        !term_evaluate(shortcut->claim.formula.value, self->point, &result))
+        return false;
+    *value = self->kind == ZM_GRUNDY ? (int64_t)result : result ? ZM_LOSS : ZM_WIN;
+    return self->kind != ZM_GRUNDY || wide_fits(result);
+}
+
+static Verdict values(void *item, Request *request) {
+    Self *self = item;
+    Verdict verdict = prepare(self, request->allowance);
+    if (verdict != ANSWERED) return verdict;
+    const Shortcut *shortcut = ready(self);
+    for (size_t i = 0; i < request->count; i++) {
+        if (!context_tick(self->job->context, 30)) return FAILED;
+        load(self, &shortcut->model, request->positions[i]);
+        if (!value_here(self, shortcut, &request->values[i]))
+            return job_decline(self->job, 0, "the rules or the formula may overflow from here");
+    }
+    return ANSWERED;
+}
+
+/* ---- Tables ---- */
+
+typedef struct {
+    Self *self;
+    const Shortcut *shortcut;
+    const Request *request;
+    Tally tally;
+    uint64_t small[64]; /* counts of the values from -1 up, to spare the tally's hashing */
+} Sweep;
+
+static size_t dimension_of(const Model *model, const Variable *variable) {
+    size_t index = 0;
+    while (model->dimensions[index].variable != variable) index++;
+    return index;
+}
+
+static bool sweep_cell(Sweep *sweep, size_t cell) {
+    Context *context = sweep->self->job->context;
+    Wide inside = 0;
+    int64_t value = 0;
+    if (!context_tick(context, 40) ||
+        !term_evaluate(sweep->shortcut->model.inside, sweep->self->point, &inside))
+        return false;
+    if (!inside) return true;
+    if (!value_here(sweep->self, sweep->shortcut, &value)) return false;
+    if (sweep->request->values)
+        sweep->request->values[cell] = value;
+    else if ((uint64_t)value + 1 < COUNT_OF(sweep->small))
+        sweep->small[value + 1]++;
+    else
+        return tally_add(context, &sweep->tally, value, 1);
+    return true;
+}
+
+static bool sweep_axis(Sweep *sweep, size_t level, size_t cell) {
+    if (level == sweep->request->axis_count) return sweep_cell(sweep, cell);
+    const Axis *axis = &sweep->request->axes[level];
+    int64_t *coordinate =
+        &sweep->self->point[dimension_of(&sweep->shortcut->model, axis->variable)];
+    for (Wide value = axis->low; value <= axis->high; value++, cell += axis->stride) {
+        *coordinate = (int64_t)value;
+        if (!sweep_axis(sweep, level + 1, cell)) return false;
+    }
+    return true;
+}
+
+static Verdict table(void *item, Request *request) {
+    Self *self = item;
+    Context *context = self->job->context;
+    Verdict verdict = prepare(self, request->allowance);
+    if (verdict != ANSWERED) return verdict;
+    Sweep sweep = {.self = self, .shortcut = ready(self), .request = request};
+    load(self, &sweep.shortcut->model, request->positions[0]);
+    bool is_done = sweep_axis(&sweep, 0, 0);
+    for (size_t i = 0; is_done && !request->values && i < COUNT_OF(sweep.small); i++)
+        tally_add(context, request->tally, (int64_t)i - 1, sweep.small[i]);
+    for (size_t i = 0; is_done && i < sweep.tally.counts.count; i++)
+        tally_add(context, request->tally, sweep.tally.counts.at[i].value,
+                  sweep.tally.counts.at[i].cells);
+    tally_free(context, &sweep.tally);
+    if (!context_ok(context)) return FAILED;
+    return is_done
+               ? ANSWERED
+               : job_decline(self->job, 0, "the rules or the formula may overflow in this table");
+}
+
+/* ---- Moves ---- */
+
+typedef struct {
+    Context *context;
+    const Transition *transition;
+    ArgumentVisitor *visit;
+    void *user;
+    Words arguments;
+    bool has_visited, is_stopped;
+} Relay;
+
+static bool relay_move(void *user, int64_t *point) {
+    Relay *relay = user;
+    relay->arguments.count = 0;
+    for (size_t i = 0; i < relay->transition->argument_count; i++) {
+        Wide value = 0;
+        if (!term_evaluate(relay->transition->arguments[i], point, &value) || !wide_fits(value))
+            return context_fail(relay->context, ZM_UNKNOWN, "a move's argument is out of range");
+        if (!VECTOR_PUSH(relay->context, relay->arguments, (int64_t)value)) return false;
+    }
+    relay->has_visited = true;
+    relay->is_stopped =
+        !relay->visit(relay->user, relay->transition->move, words_span(&relay->arguments));
+    return !relay->is_stopped;
+}
+
+static bool can_list_moves(const Model *model) {
+    for (size_t i = 0; i < model->transition_count; i++)
+        if (model->transitions[i].breaks_order) return false;
+    return model->has_moves;
+}
+
+static Verdict moves_to(void *item, Span position, const Move *only, int64_t target,
+                        ArgumentVisitor *visit, void *user) {
+    Self *self = item;
+    Context *context = self->job->context;
+    Shortcut *shortcut = ready(self);
+    if (!shortcut || !can_list_moves(&shortcut->model)) return DECLINED;
+    const Model *model = &shortcut->model;
+    int64_t value = 0;
+    Wide is_in_play = 0;
+    load(self, model, position);
+    if (!value_here(self, shortcut, &value) ||
+        !term_evaluate(shortcut->in_play, self->point, &is_in_play))
+        return DECLINED;
+    if (!is_in_play || (self->kind == ZM_OUTCOME && target == ZM_DRAW)) return ANSWERED;
+    self->point[FIRST_SPARE] = self->kind == ZM_GRUNDY ? target : target == ZM_WIN;
+
+    shortcut->context = context_fork(context, INFINITY);
+    Relay relay = {.context = &shortcut->context, .visit = visit, .user = user};
+    bool is_listed = true;
+    for (size_t i = 0;
+         i < model->transition_count && is_listed && !relay.is_stopped && context_ok(relay.context);
+         i++) {
+        relay.transition = &model->transitions[i];
+        if (!only || only == relay.transition->move)
+            is_listed = visit_solutions(model, relay.transition, shortcut->reaches[i], self->point,
+                                        relay_move, &relay);
+    }
+    memory_free(context, relay.arguments.at);
+    context->fuel = shortcut->context.fuel < context->fuel ? shortcut->context.fuel : context->fuel;
+    if (!context_join(context, &shortcut->context)) return FAILED;
+    if (is_listed) return ANSWERED;
+    if (!relay.has_visited) return DECLINED;
+    context_fail(context, ZM_UNKNOWN,
+                 "the formula gives the value, but not all the best moves; ask for fewer");
+    return FAILED;
+}
+
+static const char *method(void *item) {
+    const Shortcut *shortcut = ready(item);
+    return shortcut ? text_string(&shortcut->method) : "a formula";
+}
+
+static bool is_unproved(void *item) {
+    const Shortcut *shortcut = ready(item);
+    return shortcut && shortcut->claim.standing != CLAIM_PROVED;
+}
+
+const Engine formula_engine = {
+    .name = "formula",
+    .heeds_allowance = true,
+    .open = open_engine,
+    .close = close_engine,
+    .estimate = estimate,
+    .values = values,
+    .method = method,
+    .table = table,
+    .moves_to = moves_to,
+    .is_unproved = is_unproved,
+};

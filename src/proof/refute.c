@@ -1,0 +1,276 @@
+/* Judges a user's formula. A counterexample is the first position where it is really wrong, by the
+ * sum of absolute values and then in order of declaration. */
+#include "proof/study.h"
+
+enum { FIRST_POSITIONS = 400, MOST_POSITIONS = 3000000, HEAPS_FOR_A_PERIOD = 1 << 16 };
+static const double FIRST_SECONDS = 2, MOST_SECONDS = 8;
+
+/* ---- Solving positions in order ---- */
+
+typedef struct {
+    const Study *study;
+    const Rules *parsed;
+    Claim *claim;
+    Oracle oracle;
+    Words position;
+    int64_t point[VARIABLE_LIMIT];
+    long positions_left;
+    bool has_draws;
+} Walk;
+
+static Wide least_size(Interval bounds) {
+    return bounds.low > 0 ? bounds.low : bounds.high < 0 ? -bounds.high : 0;
+}
+
+static Wide most_size(Interval bounds) {
+    return bounds.high > -bounds.low ? bounds.high : -bounds.low;
+}
+
+/* Terms reach 128 bits; the interpreter has the whole language, and names any error. */
+static Wide claimed_value(Walk *walk) {
+    Wide value = 0, fault = 0;
+    const Formula *formula = &walk->claim->formula;
+    if (term_evaluate(formula->fault, walk->point, &fault) && !fault &&
+        term_evaluate(formula->value, walk->point, &value))
+        return value;
+    Machine *machine = solver_machine(walk->oracle.solver);
+    if (!machine_load(machine, position_state(words_span(&walk->position)), walk->oracle.turn))
+        return 0;
+    return machine_number(machine, walk->parsed->formula);
+}
+
+static void refute_at(const Study *study, const int64_t *point, int64_t truth, const char *method,
+                      Claim *claim) {
+    claim->standing = CLAIM_REFUTED;
+    claim->truth = truth;
+    memcpy(claim->low, point, study->model->dimension_count * sizeof *point);
+    memcpy(claim->high, point, study->model->dimension_count * sizeof *point);
+    argument_conclude(model_context(study->model), &claim->argument, POSSIBLE, "%s", method);
+}
+
+/* Returns whether to go on. */
+static bool visit(Walk *walk) {
+    Oracle *oracle = &walk->oracle;
+    zm_value kind = walk->study->kind;
+    bool inside = false;
+    int64_t truth = 0;
+    if (walk->positions_left-- <= 0 || !oracle_move_to(oracle, walk->point, &inside)) return false;
+    if (!inside) return true;
+    if (!position_start(&oracle->context, &walk->position, oracle->turn) ||
+        !machine_place(solver_machine(oracle->solver), oracle->state, &walk->position, &inside))
+        return false;
+    if (!inside) return true;
+    if (!solver_value(oracle->solver, words_span(&walk->position), kind, &truth)) return false;
+    Wide claimed = claimed_value(walk);
+    if (!context_ok(&oracle->context)) return false;
+    walk->has_draws |= kind == ZM_OUTCOME && truth == ZM_DRAW;
+    if (kind == ZM_GRUNDY ? claimed == truth : (claimed != 0) == (truth == ZM_LOSS)) return true;
+    refute_at(walk->study, walk->point, truth, "solving the positions in order of size",
+              walk->claim);
+    return false;
+}
+
+/* Visits the points whose sizes from this dimension on exceed their least by `excess` in all. */
+static bool walk_shell(Walk *walk, size_t dimension, Wide excess) {
+    const Model *model = walk->study->model;
+    if (!context_tick(&walk->oracle.context, 50)) return false;
+    if (dimension == model->dimension_count) return excess > 0 || visit(walk);
+    Interval bounds = model->box.of[dimension];
+    Wide least = least_size(bounds), most = least + excess, later = 0;
+    for (size_t i = dimension + 1; i < model->dimension_count && later < excess; i++)
+        later += most_size(model->box.of[i]) - least_size(model->box.of[i]);
+    Wide smallest = later < excess ? most - later : least;
+    for (Wide value = -most > bounds.low ? -most : bounds.low;
+         value <= most && value <= bounds.high; value++) {
+        if (value > -smallest && value < smallest) value = smallest;
+        if (value > bounds.high) break;
+        if (!wide_fits(value)) return false;
+        walk->point[dimension] = (int64_t)value;
+        if (!walk_shell(walk, dimension + 1, most - (value < 0 ? -value : value))) return false;
+    }
+    return true;
+}
+
+/* Sets `is_complete` if no position is left and none is drawn. If solving or the formula raises an
+ * error, `error` gets it. */
+static void walk_positions(const Study *study, const Rules *parsed, long most, double seconds,
+                           Claim *claim, bool *is_complete, Text *error) {
+    const Model *model = study->model;
+    Walk walk = {.study = study, .parsed = parsed, .claim = claim, .positions_left = most};
+    Wide largest = 0, excess = 0;
+    for (size_t i = 0; i < model->dimension_count && largest < UNBOUNDED; i++)
+        largest += most_size(model->box.of[i]) - least_size(model->box.of[i]);
+    model_context(model)->activity = "looking for a counterexample";
+    if (oracle_open(&walk.oracle, model, parsed, seconds))
+        while (excess <= largest && walk_shell(&walk, 0, excess)) excess++;
+    *is_complete = excess > largest && !walk.has_draws && context_ok(&walk.oracle.context);
+    bool is_error = walk.oracle.context.status == ZM_INVALID;
+    memory_free(&walk.oracle.context, walk.position.at);
+    oracle_close(&walk.oracle, error);
+    if (!is_error) error->count = 0;
+}
+
+/* ---- Counterexamples beyond any table ---- */
+
+static Question first_where(const Model *model, const Term *condition) {
+    Question question = {condition, &model->box, {model_norm(model)}, model->dimension_count + 1,
+                         true,      {0}};
+    for (size_t i = 0; i < model->dimension_count; i++)
+        question.wanted[i + 1] = term_variable(model->terms, i);
+    return question;
+}
+
+static bool read_point(const Question *question, int64_t *point) {
+    for (size_t i = 0; i < question->wanted_count; i++) {
+        if (!wide_fits(question->values[i])) return false;
+        if (i) point[i - 1] = (int64_t)question->values[i];
+    }
+    return true;
+}
+
+/* Where a position comes before the one that the question found. */
+static const Term *before(const Model *model, const Question *question) {
+    Terms *terms = model->terms;
+    const Term *is_before = term_number(terms, 0);
+    for (size_t i = question->wanted_count; i--;) {
+        const Term *key = question->wanted[i],
+                   *value = term_number(terms, (int64_t)question->values[i]);
+        is_before = term_or(terms, term_less(terms, key, value),
+                            term_and(terms, term_equal(terms, key, value), is_before));
+    }
+    return is_before;
+}
+
+/* The Grundy value at a point whose successors all have the formula's values. */
+static bool least_excluded(const Model *model, const Term *formula, const int64_t *point,
+                           int64_t *value) {
+    Terms *terms = model->terms;
+    const Term *candidate = term_variable(terms, FIRST_SPARE), *values[DIMENSION_LIMIT];
+    const Term *excluded = term_at_most(terms, term_number(terms, 0), candidate);
+    for (size_t i = 0; i < model->transition_count; i++) {
+        const Transition *transition = &model->transitions[i];
+        const Term *reaches = term_equal(terms, model_after(model, transition, formula), candidate);
+        excluded =
+            term_and(terms, excluded, term_not(terms, model_some_move(model, transition, reaches)));
+    }
+    for (size_t i = 0; i < model->dimension_count; i++) values[i] = term_number(terms, point[i]);
+    Question question = {term_substitute(terms, excluded, values, model->dimension_count),
+                         &model->box,
+                         {candidate},
+                         1,
+                         true,
+                         {0}};
+    if (presburger_ask(terms, &question) != POSSIBLE || !wide_fits(question.values[0]))
+        return false;
+    *value = (int64_t)question.values[0];
+    return true;
+}
+
+/* Take the first position where a step of the induction fails. If no move from it or from an
+ * earlier position leads to it or past it, the induction holds for all earlier ones. The formula
+ * is then right on its successors, and so wrong on it. */
+static void refute_by_induction(Study *study, Claim *claim) {
+    const Model *model = study->model;
+    Terms *terms = model->terms;
+    Argument steps = {0};
+    add_induction(model, study->kind, &claim->formula, &steps);
+    Question first = {0};
+    bool is_decided = true;
+    for (size_t i = 0; i < steps.obligations.count && is_decided; i++) {
+        const Obligation *step = &steps.obligations.at[i];
+        Question own =
+            first_where(model, first.condition && step->is_step
+                                   ? term_and(terms, before(model, &first), step->violation)
+                                   : step->violation);
+        int64_t point[DIMENSION_LIMIT];
+        Finding finding = presburger_ask(terms, &own);
+        is_decided = finding == IMPOSSIBLE ||
+                     (finding == POSSIBLE && step->is_step && read_point(&own, point));
+        if (finding == POSSIBLE) first = own;
+    }
+    argument_free(terms->context, &steps);
+    int64_t point[VARIABLE_LIMIT] = {0};
+    if (!is_decided || !first.condition || !read_point(&first, point)) return;
+
+    const Term *earlier = before(model, &first), *here = term_number(terms, 1);
+    for (size_t i = 0; i < model->dimension_count; i++)
+        here = term_and(terms, here,
+                        term_equal(terms, term_variable(terms, i), term_number(terms, point[i])));
+    const Term *from = term_and(terms, model_in_play(model), term_or(terms, earlier, here));
+    for (size_t i = 0; i < model->transition_count; i++) {
+        const Transition *transition = &model->transitions[i];
+        const Term *escapes =
+            model_move(model, transition, term_not(terms, model_after(model, transition, earlier)));
+        if (presburger_test(terms, term_and(terms, from, escapes), &model->box) != IMPOSSIBLE)
+            return;
+    }
+    Wide claimed = 0;
+    if (!term_evaluate(claim->formula.value, point, &claimed)) return;
+    int64_t truth = claimed ? ZM_WIN : ZM_LOSS;
+    if (study->kind == ZM_OUTCOME || least_excluded(model, claim->formula.value, point, &truth))
+        refute_at(study, point, truth, "induction from the rules, which holds up to this position",
+                  claim);
+}
+
+static void refute_by_known(Study *study, Claim *claim) {
+    const Model *model = study->model;
+    bool is_exact = false;
+    Question first = first_where(model, formulas_differ(model, study->kind, claim->formula.value,
+                                                        study->known.formula.value, &is_exact));
+    int64_t point[VARIABLE_LIMIT] = {0};
+    Wide truth = 0;
+    const Term *undefined = term_and(model->terms, model->inside, claim->formula.fault);
+    if (!is_exact || presburger_test(model->terms, undefined, &model->box) != IMPOSSIBLE ||
+        presburger_ask(model->terms, &first) != POSSIBLE || !read_point(&first, point) ||
+        !term_evaluate(study->known.formula.value, point, &truth) || !wide_fits(truth))
+        return;
+    if (study->kind == ZM_OUTCOME) truth = truth ? ZM_LOSS : ZM_WIN;
+    refute_at(study, point, (int64_t)truth, "comparison with a proved formula", claim);
+}
+
+/* ---- The whole ---- */
+
+static bool is_decided(const Study *study, const Claim *claim) {
+    return claim->standing || !context_ok(model_context(study->model));
+}
+
+static void argue(Study *study, Claim *claim) {
+    Context *context = model_context(study->model);
+    context->activity = "proving the formula";
+    if (study_prove(study, claim)) claim->standing = CLAIM_PROVED;
+    if (!is_decided(study, claim) && study_has_ground(study) && claim->argument.finding == POSSIBLE)
+        refute_by_induction(study, claim);
+    if (is_decided(study, claim) || claim->formula.value->kind == TERM_UNKNOWN) return;
+
+    Text open = {0};
+    study_heap_period(study, HEAPS_FOR_A_PERIOD, &open);
+    memory_free(context, open.at);
+    Claim found = {0};
+    if (!study->known.standing && study_search(study, &found) && found.standing == CLAIM_PROVED)
+        study->known = found;
+    else
+        claim_free(context, &found);
+    if (!study->known.standing) return;
+    if (study_prove(study, claim))
+        claim->standing = CLAIM_PROVED;
+    else
+        refute_by_known(study, claim);
+}
+
+bool study_judge(Study *study, const Rules *parsed, Claim *claim) {
+    Context *context = model_context(study->model);
+    Text error = {0};
+    bool is_complete = false;
+    walk_positions(study, parsed, FIRST_POSITIONS, FIRST_SECONDS, claim, &is_complete, &error);
+    if (!is_decided(study, claim) && !error.count) argue(study, claim);
+    if (!is_decided(study, claim) && !error.count && !is_complete)
+        walk_positions(study, parsed, MOST_POSITIONS, MOST_SECONDS, claim, &is_complete, &error);
+    if (!is_decided(study, claim) && is_complete) {
+        claim->argument.obligations.count = 0;
+        argument_conclude(context, &claim->argument, IMPOSSIBLE, "solving every position");
+        claim->standing = CLAIM_PROVED;
+    }
+    if (error.count) argument_conclude(context, &claim->argument, TOO_HARD, "%s", error.at);
+    memory_free(context, error.at);
+    return context_ok(context);
+}

@@ -1,0 +1,49 @@
+/* A table of true values, to guess a formula from. No proof rests on part of a table. */
+#ifndef ZERMELO_PROOF_SAMPLE_H
+#define ZERMELO_PROOF_SAMPLE_H
+
+#include "engine/solver.h"
+#include "proof/model.h"
+
+enum { SAMPLE_LEVELS = 4 };
+
+typedef struct {
+    const Model *model;
+    zm_value kind;
+    int64_t low[DIMENSION_LIMIT];
+    size_t side[DIMENSION_LIMIT], stride[DIMENSION_LIMIT];
+    uint64_t wide; /* the dimensions with many values */
+    bool is_whole; /* the box holds every position */
+    bool has_draws;
+    /* A Grundy value, or 1 for a loss and 0 otherwise; ZM_NO_CELL outside the domains. */
+    int64_t *cells;
+    size_t cell_count;
+} Sample;
+
+/* Each level has a larger box. Without failing, leaves `cells` NULL and says why in `reason` if the
+ * table takes too long or the rules raise an error. */
+bool sample_take(const Model *model, zm_value kind, int level, Sample *sample, Text *reason);
+void sample_free(Sample *sample);
+
+void sample_point(const Sample *sample, size_t cell, int64_t *point);
+/* Whether the formula has the cell's value, or the cell is outside the domains. */
+bool sample_agrees_at(const Sample *sample, const Term *formula, size_t cell);
+bool sample_agrees(const Sample *sample, const Term *formula);
+
+/* A solver of true values for one attempt, which never turns to a formula. */
+typedef struct {
+    Context context; /* a fork */
+    const Model *model;
+    Solver *solver;
+    Given *params, *state;
+    int turn;
+} Oracle;
+
+bool oracle_open(Oracle *oracle, const Model *model, const Rules *rules, double seconds);
+/* Sets the params, `state` and `turn`; `inside` says whether the params are in their domains. */
+bool oracle_move_to(Oracle *oracle, const int64_t *point, bool *inside);
+/* If the oracle failed, replaces `reason` by the cause. The model's own context fails only when it
+ * is out of time or memory, or cancelled. */
+void oracle_close(Oracle *oracle, Text *reason);
+
+#endif

@@ -1,0 +1,247 @@
+/* Guesses on ever larger tables until a guess is proved. */
+
+#include "proof/guess.h"
+#include "proof/study.h"
+
+/* In bytes. */
+enum { PLEASANT_LENGTH = 32, SHORT_LENGTH = 60, LONGEST_FORMULA = 60000 };
+
+typedef struct {
+    Study *study;
+    Context *context;
+    Claim *best;
+    Text failed;       /* guesses that were not proved, each with a zero byte after it */
+    Text reason;       /* why the tables stopped */
+    int confirmations; /* larger tables that the best guess has agreed with */
+} Search;
+
+static bool was_tried(const Search *search, const char *text) {
+    for (size_t at = 0; at < search->failed.count; at += strlen(search->failed.at + at) + 1)
+        if (strcmp(search->failed.at + at, text) == 0) return true;
+    return false;
+}
+
+static void note_box(const Sample *sample, Claim *claim) {
+    claim->has_draws = sample->has_draws;
+    for (size_t i = 0; i < sample->model->dimension_count; i++) {
+        claim->low[i] = sample->low[i];
+        claim->high[i] = sample->low[i] + (int64_t)sample->side[i] - 1;
+    }
+}
+
+static bool is_proved(const Search *search) {
+    return search->best->standing == CLAIM_PROVED;
+}
+
+/* Keeps the guess if it is better than the best so far. Without a sample, only a proof counts. */
+static void consider(Search *search, const Sample *sample, const char *text) {
+    Context *context = search->context;
+    Claim claim = {0}, *best = search->best;
+    size_t length = strlen(text);
+    if (!length || length > LONGEST_FORMULA || (is_proved(search) && length >= best->text.count) ||
+        was_tried(search, text) || !model_read_guess(search->study->model, text, &claim.formula) ||
+        (sample && !sample_agrees(sample, claim.formula.value)))
+        return;
+    context->activity = "proving a formula";
+    context_explain(context, "trying to prove %.900s", text);
+    text_add(context, &claim.text, "%s", text);
+    if (!(sample && sample->has_draws) && study_prove(search->study, &claim)) {
+        claim.standing = CLAIM_PROVED;
+    } else if (sample && sample->is_whole && !sample->has_draws) {
+        claim.argument.obligations.count = 0;
+        argument_conclude(context, &claim.argument, IMPOSSIBLE, "solving every position");
+        claim.standing = CLAIM_PROVED;
+    } else if (sample) {
+        if (sample->has_draws)
+            argument_conclude(context, &claim.argument, TOO_HARD, "the game has draws");
+        claim.standing = CLAIM_CHECKED;
+        note_box(sample, &claim);
+        text_add_bytes(context, &search->failed, text, length + 1);
+    }
+    if (claim.standing > best->standing ||
+        (claim.standing == best->standing && length < best->text.count)) {
+        Claim old = *best;
+        *best = claim;
+        claim = old;
+        search->confirmations = 0;
+    }
+    claim_free(context, &claim);
+    context->activity = "guessing a formula";
+}
+
+static bool is_content(const Search *search, size_t length) {
+    return !context_ok(search->context) ||
+           (is_proved(search) && (search->study->is_hurried || search->best->text.count <= length));
+}
+
+static bool is_flat(const Sample *sample) {
+    return __builtin_popcountll(sample->wide) <= 1;
+}
+
+/* In tokens. A list of cases says what it means, so a coincidence of remainders must be much
+ * shorter to replace it. */
+static int longest_wanted(const Search *search, const Sample *sample, Tier tier) {
+    static const int longest[] = {[TIER_SMALL] = 60,
+                                  [TIER_MEDIUM] = 160,
+                                  [TIER_LARGE] = 320,
+                                  [TIER_HUGE] = 600,
+                                  [TIER_NOT_LINEAR] = 30};
+    int bound = (int)search->best->text.count / (is_flat(sample) ? 3 : 2) + 2;
+    return is_proved(search) && bound < longest[tier] ? bound : longest[tier];
+}
+
+static void consider_features(Search *search, const Sample *sample, Tier tier) {
+    Text text = {0};
+    if (guess_from_features(sample, tier, longest_wanted(search, sample, tier), false, &text))
+        consider(search, sample, text_string(&text));
+    memory_free(search->context, text.at);
+}
+
+/* Fitting without the corner is easier; only if that works is the whole table worth trying. */
+static void consider_with_exceptions(Search *search, const Sample *sample, Tier tier) {
+    Text base = {0}, text = {0};
+    if (guess_from_features(sample, tier, longest_wanted(search, sample, tier), true, &base) &&
+        base.count && guess_exceptions(sample, base.at, &text)) {
+        consider(search, sample, text_string(&text));
+        if (text.count != base.count && !is_content(search, SHORT_LENGTH))
+            consider_features(search, sample, tier);
+    }
+    memory_free(search->context, base.at);
+    memory_free(search->context, text.at);
+}
+
+static void guess_on(Search *search, const Sample *sample, int level) {
+    Text text = {0};
+    if (level == 0) guess_moduli(sample, &text);
+    for (size_t at = 0; at < text.count && !is_content(search, LONGEST_FORMULA);
+         at += strlen(text.at + at) + 1)
+        consider(search, sample, text.at + at);
+    text.count = 0;
+    if (!is_content(search, LONGEST_FORMULA) && guess_periodic(sample, &text))
+        consider(search, sample, text_string(&text));
+    text.count = 0;
+    if (!is_content(search, PLEASANT_LENGTH) && guess_exceptions(sample, "false", &text))
+        consider(search, sample, text_string(&text));
+    memory_free(search->context, text.at);
+
+    /* With one wide variable, a table without a period is rarely helped by larger coefficients. */
+    Tier tier = is_flat(sample) ? TIER_SMALL : (Tier)level;
+    bool may_have_exceptions = level > 0 && sample->kind == ZM_OUTCOME && !is_flat(sample);
+    if (!is_content(search, PLEASANT_LENGTH / 4))
+        (may_have_exceptions ? consider_with_exceptions : consider_features)(search, sample, tier);
+    if (is_proved(search) && !is_content(search, SHORT_LENGTH) && tier < TIER_MEDIUM &&
+        !is_flat(sample))
+        consider_features(search, sample, tier + 1);
+    if (!is_proved(search) && search->study->wants_unproved && (is_flat(sample) || level == 1))
+        consider_features(search, sample, TIER_NOT_LINEAR);
+}
+
+static void write_operand(Context *context, const Claim *part, bool is_compared, Text *text) {
+    TermKind kind = part->formula.value->kind;
+    bool is_bare = kind == TERM_VARIABLE ||
+                   (is_compared && kind >= TERM_ADD && kind <= TERM_MODULO) ||
+                   (part->text.at[0] == '[' && !strstr(part->text.at, " if "));
+    text_add(context, text, is_bare ? "%s" : "(%s)", part->text.at);
+}
+
+/* Pins the variables of other components where they have no move, and so are worth nothing. */
+static void pin_to_rest(const Model *model, Model *part) {
+    Terms *terms = model->terms;
+    Question question = {.condition =
+                             term_and(terms, model->inside, term_not(terms, model_can_move(model))),
+                         .box = &model->box,
+                         .wanted = {model_norm(model)},
+                         .wanted_count = model->dimension_count + 1,
+                         .wants_least = true};
+    for (size_t i = 0; i < model->dimension_count; i++)
+        question.wanted[i + 1] = term_variable(terms, i);
+    if (presburger_ask(terms, &question) != POSSIBLE) return;
+    for (size_t i = 0; i < model->dimension_count; i++)
+        part->pinned[i] = (int64_t)question.values[i + 1];
+}
+
+static void guess_sum(Search *search) {
+    const Study *study = search->study;
+    Context *context = search->context;
+    Components components;
+    Argument scratch = {0};
+    find_components(study->model, &components, &scratch);
+    argument_free(context, &scratch);
+    Model pinned = *study->model;
+    if (components.count) pin_to_rest(study->model, &pinned);
+
+    Text text = {0};
+    bool is_pair = study->kind == ZM_OUTCOME && components.count == 2,
+         is_found = components.count > 0;
+    for (size_t i = 0; i < components.count && is_found; i++) {
+        Model model = component_model(&pinned, &components, components.bits[i]);
+        Study own = {&model,
+                     ZM_GRUNDY,
+                     study->levels,
+                     study->is_hurried,
+                     .has_begun = true,
+                     .ground = {.finding = IMPOSSIBLE}};
+        Claim part = {0};
+        is_found = study_search(&own, &part) && part.standing == CLAIM_PROVED;
+        if (is_found && i) text_add(context, &text, is_pair ? " == " : " ^ ");
+        if (is_found) write_operand(context, &part, is_pair, &text);
+        claim_free(context, &part);
+        study_free(&own);
+    }
+    if (study->kind == ZM_OUTCOME && !is_pair) text_add(context, &text, " == 0");
+    if (is_found) consider(search, NULL, text_string(&text));
+    memory_free(context, text.at);
+}
+
+/* Whether the best guess so far, which is not proved, still stands and ends the search. */
+static bool is_confirmed(Search *search, const Sample *sample) {
+    Claim *best = search->best;
+    if (best->standing != CLAIM_CHECKED) return false;
+    if (!sample_agrees(sample, best->formula.value)) {
+        claim_free(search->context, best);
+        return false;
+    }
+    note_box(sample, best);
+    /* After a failed step of the induction, a larger table may yet show what went wrong. */
+    bool may_break = study_has_ground(search->study) && best->argument.finding == POSSIBLE;
+    return ++search->confirmations >= (may_break                         ? SAMPLE_LEVELS
+                                       : best->text.count > SHORT_LENGTH ? 2
+                                                                         : 1);
+}
+
+static void climb(Search *search) {
+    const Study *study = search->study;
+    for (int level = 0; level < study->levels && !is_content(search, PLEASANT_LENGTH); level++) {
+        Sample sample;
+        search->context->activity = "filling a table to guess from";
+        if (!sample_take(study->model, study->kind, level, &sample, &search->reason) ||
+            !sample.cells)
+            return;
+        search->context->activity = "guessing a formula";
+        context_explain(search->context, "guessing from a table of %zu cells", sample.cell_count);
+        bool is_done = is_confirmed(search, &sample);
+        if (!is_done) guess_on(search, &sample, level);
+        sample_free(&sample);
+        if (is_done || is_proved(search) || (sample.is_whole && search->best->standing)) return;
+    }
+}
+
+bool study_search(Study *study, Claim *found) {
+    Context *context = model_context(study->model);
+    Search search = {study, context, found, {0}, {0}, 0};
+    context->activity = "proving that play ends";
+    bool has_ground = study_has_ground(study), is_known = study->known.standing == CLAIM_PROVED;
+    if (is_known) consider(&search, NULL, text_string(&study->known.text));
+    if (has_ground && !is_known) guess_sum(&search);
+    /* A theorem about two variables already has its simplest form. */
+    bool is_settled = is_proved(&search) && is_known && study->model->dimension_count > 1;
+    if (!is_settled && (has_ground || is_known || study->wants_unproved)) climb(&search);
+    if (!found->standing)
+        argument_conclude(context, &found->argument, TOO_HARD, "%s",
+                          !has_ground && !study->wants_unproved ? text_string(&study->ground.words)
+                          : search.reason.count                 ? search.reason.at
+                                                                : "no guess fits the tables");
+    memory_free(context, search.failed.at);
+    memory_free(context, search.reason.at);
+    return context_ok(context);
+}

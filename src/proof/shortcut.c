@@ -1,0 +1,141 @@
+#include "proof/shortcut.h"
+
+#include "proof/formula.h"
+
+/* The largest size of a dimension; or with a base, their sizes in a sum with rising or falling
+ * powers of it as weights. */
+static const Term *size_of(const Model *model, int64_t base) {
+    Terms *terms = model->terms;
+    const Term *size = term_number(terms, 0);
+    for (size_t i = 0; i < model->dimension_count; i++) {
+        size_t index = base < 0 ? model->dimension_count - 1 - i : i;
+        if (!model->dimensions[index].variable) continue;
+        const Term *x = term_variable(terms, index);
+        if (model->box.of[index].low < 0) x = term_abs(terms, x);
+        size = base ? term_add(terms, term_scale(terms, base < 0 ? -base : base, size), x)
+                    : term_apply(terms, TERM_MAX, size, x);
+    }
+    return size;
+}
+
+static bool is_closed(const Model *model, const Term *region) {
+    Terms *terms = model->terms;
+    const Term *from = term_and(terms, model_in_play(model), region);
+    for (size_t i = 0; i < model->transition_count; i++) {
+        const Transition *transition = &model->transitions[i];
+        const Term *leaves =
+            model_move(model, transition, term_not(terms, model_after(model, transition, region)));
+        if (presburger_test(terms, term_and(terms, from, leaves), &model->box) != IMPOSSIBLE)
+            return false;
+    }
+    return true;
+}
+
+/* Positions up to some size, among which nothing overflows and which no move leaves; or NULL. */
+static const Term *safe_region(const Model *model) {
+    static const int64_t bases[] = {0, 1, 3, -3, 16, -16, 1024, -1024};
+    Terms *terms = model->terms;
+    const Term *overflows = term_number(terms, 1);
+    for (size_t i = 0; i < model->dimension_count; i++)
+        overflows = term_and(terms, overflows,
+                             term_between(terms, term_number(terms, INT64_MIN),
+                                          term_variable(terms, i), term_number(terms, INT64_MAX)));
+    overflows = term_and(terms, overflows, model->overflow);
+    for (size_t i = 0; i < COUNT_OF(bases); i++) {
+        const Term *size = size_of(model, bases[i]);
+        Question least = {overflows, &model->box, {size}, 1, true, {0}};
+        Finding finding = presburger_ask(terms, &least);
+        if (finding != POSSIBLE) return finding == IMPOSSIBLE ? term_number(terms, 1) : NULL;
+        int64_t limit = least.values[0] > INT64_MAX ? INT64_MAX : (int64_t)(least.values[0] - 1);
+        const Term *region = term_at_most(terms, size, term_number(terms, limit));
+        if (is_closed(model, region)) return region;
+    }
+    return NULL;
+}
+
+static void make_ready(Shortcut *shortcut, zm_value kind) {
+    const Model *model = &shortcut->model;
+    const Claim *claim = &shortcut->claim;
+    Context *context = &shortcut->context;
+    Terms *terms = model->terms;
+    bool is_proved = claim->standing == CLAIM_PROVED;
+    const Term *is_safe = is_proved && model->has_moves ? safe_region(model) : NULL;
+    if (!is_proved && !claim->has_draws) is_safe = term_number(terms, 1);
+    const Term *target = term_variable(terms, FIRST_SPARE), *value = claim->formula.value;
+    shortcut->reaches =
+        arena_new(context, &terms->arena, model->transition_count + 1, sizeof *shortcut->reaches);
+    for (size_t i = 0; shortcut->reaches && i < model->transition_count; i++) {
+        const Transition *transition = &model->transitions[i];
+        const Term *result = kind == ZM_GRUNDY ? model_after(model, transition, value)
+                                               : move_wins(model, transition, value);
+        shortcut->reaches[i] =
+            term_and(terms, transition->legal, term_equal(terms, result, target));
+    }
+    shortcut->in_play = model_in_play(model);
+    bool is_short = claim->text.count <= 100;
+    text_add(context, &shortcut->method, "%s formula%s%s",
+             is_proved ? "the proved" : "the unproved, only checked,", is_short ? " " : "",
+             is_short ? claim->text.at : "");
+    if (context_ok(context)) shortcut->is_safe = is_safe;
+}
+
+void shortcut_free(Context *context, Shortcut *shortcut) {
+    shortcut->context = *context;
+    memory_free(context, shortcut->method.at);
+    claim_free(context, &shortcut->claim);
+    model_free(&shortcut->model);
+    memory_free(context, shortcut->params);
+    *shortcut = (Shortcut){0};
+}
+
+static bool borrow_params(Shortcut *shortcut, const Rules *rules, Machine *machine) {
+    shortcut->params =
+        memory_new(&shortcut->context, rules->params.count, sizeof *shortcut->params);
+    for (size_t i = 0; shortcut->params && i < rules->params.count; i++)
+        shortcut->params[i] = (Given){true, machine_get(machine, rules->params.at[i])};
+    return shortcut->params;
+}
+
+bool shortcut_find(Context *context, Shortcut *shortcut, const Rules *rules, Machine *machine,
+                   zm_value kind, double seconds) {
+    shortcut_free(context, shortcut);
+    shortcut->seconds_tried = seconds;
+    Context *own = &shortcut->context;
+    *own = context_fork(context, seconds);
+    if ((!machine || borrow_params(shortcut, rules, machine)) &&
+        model_build(own, rules, shortcut->params, false, &shortcut->model)) {
+        /* With open params, only what the first table shows is worth the time. */
+        Study study = {&shortcut->model, kind, machine ? SAMPLE_LEVELS - 1 : 1, .is_hurried = true,
+                       .wants_unproved = machine && context->allow_unproved};
+        Standing enough = study.wants_unproved ? CLAIM_CHECKED : CLAIM_PROVED;
+        if (study_search(&study, &shortcut->claim) && shortcut->claim.standing >= enough)
+            make_ready(shortcut, kind);
+        study_free(&study);
+    }
+    shortcut->is_hopeless = own->status != ZM_LIMIT && own->status != ZM_CANCELLED;
+    if (!context_ok(own))
+        argument_conclude(context, &shortcut->claim.argument, TOO_HARD, "%.200s",
+                          own->status == ZM_LIMIT ? "none was found within its share of the budget"
+                                                  : own->message);
+    return context_poll(context);
+}
+
+bool proof_formula_text(Context *context, const Rules *rules, zm_value kind, double seconds,
+                        Text *formula) {
+    Context own = context_fork(context, seconds);
+    Model model;
+    Claim claim = {0};
+    if (model_build(&own, rules, NULL, false, &model)) {
+        Study study = {.model = &model, .kind = kind, .levels = SAMPLE_LEVELS};
+        Text open = {0};
+        if ((kind != ZM_GRUNDY || rules->allows_grundy) &&
+            study_heap_period(&study, 1 << 14, &open) && study_search(&study, &claim) &&
+            claim.standing == CLAIM_PROVED)
+            text_add(context, formula, "%s", claim.text.at);
+        memory_free(&own, open.at);
+        study_free(&study);
+    }
+    claim_free(&own, &claim);
+    model_free(&model);
+    return context_poll(context);
+}

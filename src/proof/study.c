@@ -1,0 +1,113 @@
+/* The ways to prove a formula, in the order they are tried. */
+#include "proof/study.h"
+
+void claim_free(Context *context, Claim *claim) {
+    memory_free(context, claim->text.at);
+    argument_free(context, &claim->argument);
+    *claim = (Claim){0};
+}
+
+void study_free(Study *study) {
+    argument_free(model_context(study->model), &study->ground);
+    claim_free(model_context(study->model), &study->known);
+}
+
+static bool is_call(const Expr *expr, const void *user) {
+    (void)user;
+    return expr->kind == EXPR_CALL;
+}
+
+/* A theorem's formula is text, in which `min` or `isqrt` must not be the rules' own function. */
+static bool uses_only_builtins(const Model *model, const char *text) {
+    const Rules *rules = model->rules;
+    Context *context = model_context(model);
+    Rules *parsed =
+        rules_read(context, rules->file_name, rules->source, strlen(rules->source), text);
+    bool is_plain = parsed && !expr_contains(parsed->formula, is_call, NULL);
+    if (parsed) rules_free(context, parsed);
+    return is_plain;
+}
+
+static void note_wythoff(Study *study) {
+    Claim claim = {.standing = CLAIM_PROVED};
+    if (prove_wythoff(study->model, &claim.text, &claim.argument) &&
+        model_read_guess(study->model, text_string(&claim.text), &claim.formula) &&
+        uses_only_builtins(study->model, claim.text.at))
+        study->known = claim;
+    else
+        claim_free(model_context(study->model), &claim);
+}
+
+bool study_has_ground(Study *study) {
+    if (!study->has_begun) {
+        study->has_begun = true;
+        study->ground.finding = TOO_HARD;
+        if (prove_play_ends(study->model, &study->ground) && study->kind == ZM_OUTCOME &&
+            !study->known.standing)
+            note_wythoff(study);
+    }
+    return study->ground.finding == IMPOSSIBLE;
+}
+
+/* Makes `argument` start as `source` does. */
+static void start_from(Context *context, const Argument *source, Argument *argument) {
+    argument->obligations.count = 0;
+    for (size_t i = 0; i < source->obligations.count; i++)
+        argument_add(context, argument, source->obligations.at[i]);
+    argument_conclude(context, argument, TOO_HARD, "%s", text_string(&source->words));
+}
+
+static bool prove_as_known(Study *study, const Formula *formula, Argument *argument) {
+    const Model *model = study->model;
+    Context *context = model_context(model);
+    const Claim *known = &study->known;
+    start_from(context, &known->argument, argument);
+    size_t first = argument->obligations.count;
+    bool is_exact = false;
+    const Term *differs =
+        formulas_differ(model, study->kind, formula->value, known->formula.value, &is_exact);
+    argument_add(context, argument,
+                 (Obligation){.claim = "the formula equals the proved one", .violation = differs});
+    argument_add(context, argument,
+                 (Obligation){.claim = "the formula has a value everywhere",
+                              .violation = term_and(model->terms, model->inside,
+                                                    without_square_signs(model, formula->fault))});
+    return argument_discharge(model, argument, first) &&
+           argument_conclude(context, argument, IMPOSSIBLE, "%s",
+                             text_string(&known->argument.words));
+}
+
+/* Takes over a successful attempt, and discards any other. */
+static bool adopt(Context *context, bool has_succeeded, Argument *attempt, Argument *argument) {
+    argument_free(context, has_succeeded ? argument : attempt);
+    if (has_succeeded) *argument = *attempt;
+    return has_succeeded;
+}
+
+static bool is_xor(const Term *term) {
+    return term->kind == TERM_BIT_XOR;
+}
+
+bool study_prove(Study *study, Claim *claim) {
+    const Model *model = study->model;
+    Context *context = model_context(model);
+    Argument *argument = &claim->argument, attempt = {0};
+    bool has_ground = study_has_ground(study);
+    start_from(context, &study->ground, argument);
+    if (!has_ground) argument->finding = study->ground.finding;
+    if (has_ground) {
+        /* The sum is tried first, since its steps are small; but plain induction has a certificate.
+         */
+        start_from(context, &study->ground, &attempt);
+        bool is_sum = prove_as_sum(model, study->kind, &claim->formula, &attempt);
+        bool is_direct =
+            !(is_sum && (study->is_hurried || term_find(claim->formula.value, is_xor))) &&
+            prove_by_induction(model, study->kind, &claim->formula, argument);
+        if (adopt(context, is_sum && !is_direct, &attempt, argument) || is_direct) return true;
+    } else if (model->has_moves) {
+        add_induction(model, study->kind, &claim->formula, argument);
+    }
+    if (study->known.standing != CLAIM_PROVED) return false;
+    attempt = (Argument){0};
+    return adopt(context, prove_as_known(study, &claim->formula, &attempt), &attempt, argument);
+}

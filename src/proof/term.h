@@ -1,0 +1,120 @@
+/* Expressions over unbounded integers: the common form of rules, formulas and proof obligations.
+ *
+ * Equal terms are one object. Making a term never fails: what cannot be stated, is too large or
+ * finds no memory is TERM_UNKNOWN, which spreads to the terms above it and is never decided. */
+#ifndef ZERMELO_PROOF_TERM_H
+#define ZERMELO_PROOF_TERM_H
+
+#include "base/arena.h"
+#include "base/words.h"
+
+__extension__ typedef __int128 Wide;
+
+/* The uses of the 64 variables. */
+enum {
+    DIMENSION_LIMIT = 20, /* those below stand for a position */
+    FIRST_CHOICE = DIMENSION_LIMIT,
+    CHOICE_LIMIT = 8, /* a move's arguments */
+    FIRST_SPARE = FIRST_CHOICE + CHOICE_LIMIT,
+    FIRST_BOUND = FIRST_SPARE + 4, /* by comprehensions */
+    VARIABLE_LIMIT = 64
+};
+
+typedef enum {
+    TERM_UNKNOWN,
+    TERM_NUMBER,
+    TERM_VARIABLE,
+    TERM_ADD,
+    TERM_SUBTRACT,
+    TERM_MULTIPLY,
+    TERM_DIVIDE, /* rounds down */
+    TERM_MODULO,
+    TERM_POWER,
+    TERM_BIT_AND,
+    TERM_BIT_OR,
+    TERM_BIT_XOR,
+    TERM_MIN,
+    TERM_MAX,
+    TERM_ISQRT,
+    TERM_POPCOUNT,
+    TERM_EQUAL,
+    TERM_LESS,
+    TERM_NOT,
+    TERM_AND,
+    TERM_OR,
+    TERM_IF,    /* a ? b : c */
+    TERM_EXISTS /* `a` holds for some value of variable `number` from `b` to `c` */
+} TermKind;
+
+typedef struct Term Term;
+struct Term {
+    TermKind kind;
+    int64_t number; /* a value, or the index of a variable */
+    const Term *a, *b, *c;
+    uint64_t variables;  /* a bit for each free one */
+    size_t size, height; /* as a tree; both are limited, so a plain recursion is safe */
+    bool is_boolean;
+};
+
+/* Set `context`, and zero the rest. */
+typedef struct {
+    Context *context;
+    Arena arena;
+    WordSet keys;
+    VECTOR(const Term *) all;
+} Terms;
+
+void terms_free(Terms *terms);
+
+static inline uint64_t variable_bit(size_t index) {
+    return UINT64_C(1) << index;
+}
+
+static inline bool term_is(const Term *term, int64_t number) {
+    return term->kind == TERM_NUMBER && term->number == number;
+}
+
+const Term *term_unknown(void);
+const Term *term_number(Terms *terms, int64_t number);
+const Term *term_variable(Terms *terms, size_t index);
+/* From TERM_ADD to TERM_LESS; `b` is NULL for TERM_ISQRT and TERM_POPCOUNT. */
+const Term *term_apply(Terms *terms, TermKind kind, const Term *a, const Term *b);
+const Term *term_not(Terms *terms, const Term *a);
+const Term *term_and(Terms *terms, const Term *a, const Term *b);
+const Term *term_or(Terms *terms, const Term *a, const Term *b);
+const Term *term_if(Terms *terms, const Term *condition, const Term *yes, const Term *no);
+const Term *term_exists(Terms *terms, size_t index, const Term *low, const Term *high,
+                        const Term *body);
+
+const Term *term_truth(Terms *terms, const Term *a);
+const Term *term_abs(Terms *terms, const Term *a);
+const Term *term_add(Terms *terms, const Term *a, const Term *b);
+const Term *term_subtract(Terms *terms, const Term *a, const Term *b);
+const Term *term_scale(Terms *terms, int64_t factor, const Term *a);
+const Term *term_equal(Terms *terms, const Term *a, const Term *b);
+const Term *term_differs(Terms *terms, const Term *a, const Term *b);
+const Term *term_less(Terms *terms, const Term *a, const Term *b);
+const Term *term_at_most(Terms *terms, const Term *a, const Term *b);
+const Term *term_between(Terms *terms, const Term *low, const Term *a, const Term *high);
+
+/* The same operation on other operands. */
+const Term *term_rebuild(Terms *terms, const Term *term, const Term *a, const Term *b,
+                         const Term *c);
+/* Puts `values[i]`, unless NULL, for each variable i below `count`, all at once. */
+const Term *term_substitute(Terms *terms, const Term *term, const Term *const *values,
+                            size_t count);
+const Term *term_replace(Terms *terms, const Term *term, const Term *part, const Term *by);
+/* An innermost subterm that passes the test, or NULL. */
+const Term *term_find(const Term *term, bool (*test)(const Term *term));
+
+/* `point` has a value for each variable; those of TERM_EXISTS are overwritten. False on division
+ * by zero and the like, past 128 bits, or for a TERM_EXISTS over a long range. */
+bool term_evaluate(const Term *term, int64_t *point, Wide *value);
+/* One operation from TERM_ADD to TERM_LESS. */
+bool wide_apply(TermKind kind, Wide a, Wide b, Wide *result);
+
+static inline bool wide_fits(Wide value) {
+    return value == (int64_t)value;
+}
+
+#endif

@@ -12,6 +12,8 @@
 static const char PRELUDE[] =
     "param p[], q[][]\n"
     "state which, a in .., b in .., u[] in .., g[][] in .., sorted s[] in -9..9, w[] in \"ab\"\n"
+    "state ready = 0\n"
+    "move start if not ready: ready = 1\n"
     "TABLE = [x * x % 11 for x in 0..9]\n"
     "SEVEN = 7\n"
     "def digest(xs):\n"
@@ -88,15 +90,15 @@ static const char *const CASES[] = {
     "give a; r = 0; give b; again",
 };
 
-/* After its one move, a game ends with a digest of the whole state. */
+/* After `start` and the move of one case, a game ends with a digest of the whole state. */
 static void write_rules(Context *context, Text *rules) {
     text_add(context, rules, "%s", PRELUDE);
     text_add(context, rules,
              "payoff digest([a, b, digest(u), deep(g), digest(s), digest(w), which])\n");
     for (size_t i = 0; i < COUNT_OF(CASES); i++)
         text_add(context, rules,
-                 "move m%zu if which == %zu:\n    %s\n    gain r / 4; which = 999\n", i, i,
-                 CASES[i]);
+                 "move m%zu if ready and which == %zu:\n    %s\n    gain r / 4; which = 999\n", i,
+                 i, CASES[i]);
 }
 
 static int64_t random_operand(Random *random) {
@@ -136,7 +138,8 @@ static void write_position(Context *context, Random *random, size_t which, Text 
 static zm_status margin_of(Side side, const char *words, int64_t *margin) {
     zm_position *position = NULL;
     zm_solution *solution = NULL;
-    assert_int_equal(position_from_line(side.game, words, &position), ZM_OK);
+    if (position_from_line(side.game, words, &position) != ZM_OK)
+        fail_msg("%s: %s", words, zm_message(side.context));
     zm_status status = zm_solve(position, 0, 0, &solution);
     *margin = solution ? solution->margin : 0;
     zm_solution_free(solution);
@@ -161,8 +164,8 @@ static void values_and_errors_are_the_interpreters(void **state) {
             zm_status status = margin_of(both.tested, words.at, &got);
             const char *cause = zm_message(both.plain.context);
             const char *message = zm_message(both.tested.context);
-            /* Totals that overflow are the engines' own affair, and have no line to blame. */
-            if (wanted != ZM_OK && status != ZM_OK && !strchr(cause, '^')) continue;
+            /* The search leaves the wording of this one to the plain engine. */
+            if (status == ZM_UNKNOWN && strstr(cause, "a margin does not fit")) continue;
             if (status != wanted || got != expected || strcmp(cause, message) != 0)
                 fail_msg("%s\nat %s\nplain: %" PRId64 " %s\ncompiled: %" PRId64 " %s", CASES[which],
                          words.at, expected, cause, got, message);

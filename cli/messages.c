@@ -77,7 +77,7 @@ int usage_error(const Call *call, const char *format, ...) {
     va_start(arguments, format);
     print_line(format, arguments);
     va_end(arguments);
-    fprintf(stderr, "See 'zermelo %s --help'.\n", call->command->name);
+    fprintf(stderr, "See `zermelo %s --help`.\n", call->command->name);
     return EXIT_USAGE;
 }
 

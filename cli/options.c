@@ -96,7 +96,7 @@ bool option_seconds(const Call *call, const char *name, double *value) {
     if (!text) return true;
     double seconds = read_measure(call, text, units);
     if (!(seconds > 0 && isfinite(seconds))) {
-        usage_error(call, "--%s takes seconds above 0, such as 10 or 0.5, not '%s'", name, text);
+        usage_error(call, "--%s takes seconds above 0, such as 10 or 0.5, not `%s`", name, text);
         return false;
     }
     *value = seconds;
@@ -112,7 +112,7 @@ bool option_size(const Call *call, const char *name, size_t *value) {
     if (!text) return true;
     double bytes = read_measure(call, text, units);
     if (!(bytes >= 1)) {
-        usage_error(call, "--%s takes a size above 0, such as 512M or 2G, not '%s'", name, text);
+        usage_error(call, "--%s takes a size above 0, such as 512M or 2G, not `%s`", name, text);
         return false;
     }
     *value = bytes < (double)(SIZE_MAX / 2) ? (size_t)bytes : SIZE_MAX / 2;
@@ -131,7 +131,7 @@ bool option_choice(const Call *call, const char *name, int *value) {
         }
         choice += length + (choice[length] == '|');
     }
-    usage_error(call, "--%s takes one of %s, not '%s'", name, setting->option->value,
+    usage_error(call, "--%s takes one of %s, not `%s`", name, setting->option->value,
                 setting->value);
     return false;
 }

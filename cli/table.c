@@ -59,7 +59,7 @@ static bool read_only(const Call *call, Request *request) {
         if (strcasecmp(text, zm_outcome_name((zm_outcome)request->only)) == 0 ||
             strcasecmp(text, letters[request->only - ZM_LOSS]) == 0)
             return true;
-    usage_error(call, "--only takes win, loss or draw in a table of outcomes, not '%s'", text);
+    usage_error(call, "--only takes win, loss or draw in a table of outcomes, not `%s`", text);
     return false;
 }
 
@@ -104,8 +104,9 @@ static int run_table(Call *call) {
 }
 
 static const Option options[] = {
-    {"value", "outcome|grundy|margin|score", "(default: outcome, or margin when scoring)", 0},
-    {"format", "text|csv|json|bfile|png|svg", "(default: from the ending of FILE, else text)", 0},
+    {"value", "outcome|grundy|margin|score", "what a cell holds (default: outcome, or margin)", 0},
+    {"format", "text|csv|json|bfile|png|svg",
+     "how to write it (default: by FILE's ending, or text)", 0},
     {"output", "FILE", "write to FILE, which is replaced only when complete", 'o'},
     {"only", "VALUE", "keep the cells with this value, such as loss or 0", 0},
     {"count", NULL, "print only how many cells have each value", 0},

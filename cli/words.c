@@ -22,11 +22,11 @@ const Command *find_command(const char *name) {
         if (!near && is_near(name, command->name)) near = command;
     }
     if (near)
-        notice("there is no command '%s'; did you mean '%s'?", name, near->name);
+        notice("there is no command `%s`; did you mean `%s`?", name, near->name);
     else if (name[0] == '-')
-        notice("the command comes first, before '%s'; 'zermelo --help' lists the commands", name);
+        notice("the command comes first, before `%s`; `zermelo --help` lists the commands", name);
     else
-        notice("there is no command '%s'; 'zermelo --help' lists the commands", name);
+        notice("there is no command `%s`; `zermelo --help` lists the commands", name);
     return NULL;
 }
 
@@ -70,11 +70,11 @@ static void reject_unknown(const Call *call, const char *word) {
     const Option *option;
     for (size_t i = 0; (option = command_option(call->command, i)); i++)
         if (is_near(name, option->name)) {
-            usage_error(call, "%s has no option '%s'; did you mean '--%s'?", call->command->name,
+            usage_error(call, "%s has no option `%s`; did you mean `--%s`?", call->command->name,
                         word, option->name);
             return;
         }
-    usage_error(call, "%s has no option '%s'", call->command->name, word);
+    usage_error(call, "%s has no option `%s`", call->command->name, word);
 }
 
 static bool read_option(const Call *call, const Spellings *spellings, int count, char **words,
@@ -135,6 +135,6 @@ const char *take_operand(Call *call, const char *what) {
 }
 
 bool no_more_operands(const Call *call) {
-    if (call->operand_count) usage_error(call, "'%s' is one operand too many", call->operands[0]);
+    if (call->operand_count) usage_error(call, "`%s` is one operand too many", call->operands[0]);
     return !call->operand_count;
 }

@@ -40,9 +40,9 @@ static bool reject_name(Context *context, const Rules *rules, const char *name) 
     for (size_t i = 0; (variable = settable_variable(rules, i)); i++)
         suggestion_offer(&suggestion, variable->name);
     suggestion_offer(&suggestion, "turn");
-    context_fail(context, ZM_INVALID, "the game has no param or state variable '%.60s'", name);
+    context_fail(context, ZM_INVALID, "the game has no param or state variable `%.60s`", name);
     if (suggestion.nearest && strlen(name) > 2) {
-        context_add_detail(context, "; did you mean '%s'?", suggestion.nearest);
+        context_add_detail(context, "; did you mean `%s`?", suggestion.nearest);
         return false;
     }
     for (size_t i = 0; (variable = settable_variable(rules, i)); i++)
@@ -144,7 +144,7 @@ static bool read_item(Scanner *scanner, const Rules *rules, Item *item) {
             return true;
         }
         if (!scanner_skip_blanks(scanner) || (!is_word && at_next_item(*scanner)))
-            return context_fail(scanner->context, ZM_INVALID, "%s has no value after its '='",
+            return context_fail(scanner->context, ZM_INVALID, "%s has no value after its `=`",
                                 item->variable ? item->variable->name : "turn");
     }
     item->start = scanner->at;
@@ -162,7 +162,7 @@ static bool read_item(Scanner *scanner, const Rules *rules, Item *item) {
 }
 
 static bool reject_empty_component(Context *context) {
-    return context_fail(context, ZM_INVALID, "a '+' needs a component on each side, as in 5 + 7");
+    return context_fail(context, ZM_INVALID, "a `+` needs a component on each side, as in 5 + 7");
 }
 
 bool items_split(Context *context, const Rules *rules, const char *const *words, size_t count,

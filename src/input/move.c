@@ -22,9 +22,9 @@ static const Move *find_move(Context *context, const Rules *rules, const char *n
         if (strcmp(rules->moves[i].name, name) == 0) return &rules->moves[i];
         suggestion_offer(&suggestion, rules->moves[i].name);
     }
-    context_fail(context, ZM_INVALID, "the game has no move '%.60s'", name);
+    context_fail(context, ZM_INVALID, "the game has no move `%.60s`", name);
     if (suggestion.nearest) {
-        context_add_detail(context, "; did you mean '%s'?", suggestion.nearest);
+        context_add_detail(context, "; did you mean `%s`?", suggestion.nearest);
         return NULL;
     }
     for (size_t i = 0; i < rules->move_count; i++)

@@ -64,7 +64,7 @@ static bool is_invisible(uint32_t c) {
 
 static void write_excerpt(const Scanner *scanner, Text *text) {
     Context *context = scanner->context;
-    text_add(context, text, "'");
+    text_add(context, text, "`");
     uint32_t c;
     for (size_t i = 0; (c = scanner_peek(scanner, i)) && !is_blank(c); i++) {
         if (i == LONGEST_QUOTED) {
@@ -76,7 +76,7 @@ static void write_excerpt(const Scanner *scanner, Text *text) {
         else
             text_add_character(context, text, c);
     }
-    text_add(context, text, "' ");
+    text_add(context, text, "` ");
 }
 
 bool scanner_reject(const Scanner *scanner, const char *format, ...) {

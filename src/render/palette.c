@@ -10,6 +10,8 @@ static const uint32_t CATEGORIES[] = {0x14213D, 0xE69F00, 0x56B4E9, 0x009E73,
 /* Samples of Smith and van der Walt's viridis, whose lightness rises evenly. */
 static const uint32_t RISING[] = {0x440154, 0x472D7B, 0x3B528B, 0x2C728E, 0x21918C,
                                   0x28AE80, 0x5EC962, 0xADDC30, 0xFDE725};
+/* Its darker part: a yellow dot would not show on white. */
+static const uint32_t RISING_DOTS[] = {0x440154, 0x414487, 0x2A788E, 0x22A884, 0x5EC962};
 /* Blue below zero and orange above. */
 static const uint32_t DIVERGING[] = {0x08306B, 0x4292C6, 0xCFCFCF, 0xF0A030, 0x7F2704};
 
@@ -42,6 +44,8 @@ void palette_choose(const View *view, Palette *palette) {
                          .colours = {0xFFFFFF, 0xEDEDED, 0x999999}};
     if (view->table->value == ZM_OUTCOME) {
         add_categories(palette, OUTCOMES + (extent.low - ZM_LOSS));
+    } else if (view->table->axis_count == 1 && extent.low < extent.high) {
+        add_gradient(palette, RISING_DOTS, COUNT_OF(RISING_DOTS));
     } else if ((uint64_t)extent.high - (uint64_t)extent.low < COUNT_OF(CATEGORIES)) {
         add_categories(palette, CATEGORIES);
     } else if (extent.low < 0 && extent.high > 0) {

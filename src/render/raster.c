@@ -28,9 +28,10 @@ static void fill(Raster *raster, size_t left, size_t top, size_t width, size_t h
         memset(raster->shades + y * raster->width + left, shade, width);
 }
 
-bool raster_map(const View *view, const Palette *palette, size_t scale, Raster *raster) {
+bool raster_map(const View *view, const Palette *palette, Raster *raster) {
     const zm_table *table = view->table;
     size_t rows = axis_length(&table->axes[0]), columns = axis_length(&table->axes[1]);
+    size_t side = rows > columns ? rows : columns, scale = side < MAP_SIDE ? MAP_SIDE / side : 1;
     if (!raster_new(view->context, columns * scale, rows * scale, raster)) return false;
     for (size_t i = 0; i < rows && context_tick(view->context, 5 * (int64_t)columns); i++)
         for (size_t j = 0; j < columns; j++)
@@ -99,19 +100,13 @@ void raster_write_png(const Raster *raster, const Palette *palette, Sink *sink) 
     fclose(stream);
 }
 
-static size_t map_scale(const zm_table *table) {
-    size_t rows = axis_length(&table->axes[0]), columns = axis_length(&table->axes[1]);
-    size_t side = rows > columns ? rows : columns;
-    return side < MAP_SIDE ? MAP_SIDE / side : 1;
-}
-
 void write_png(const View *view, Sink *sink) {
     Palette palette;
     palette_choose(view, &palette);
     Raster raster;
     if (view->table->axis_count == 1
             ? raster_plot(view, &palette, PLOT_WIDTH, PLOT_HEIGHT, PLOT_MARGIN, &raster)
-            : raster_map(view, &palette, map_scale(view->table), &raster))
+            : raster_map(view, &palette, &raster))
         raster_write_png(&raster, &palette, sink);
     memory_free(view->context, raster.shades);
 }

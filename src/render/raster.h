@@ -9,8 +9,8 @@ typedef struct {
     uint8_t *shades; /* free it with memory_free, even after a failure */
 } Raster;
 
-/* A square of `scale` pixels a side for each cell. */
-bool raster_map(const View *view, const Palette *palette, size_t scale, Raster *raster);
+/* A square for each cell: one pixel, or more in a small table. */
+bool raster_map(const View *view, const Palette *palette, Raster *raster);
 /* A dot for each cell, inside a border of `margin` pixels; a frame if there is room for one. */
 bool raster_plot(const View *view, const Palette *palette, size_t width, size_t height,
                  size_t margin, Raster *raster);

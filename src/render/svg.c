@@ -84,7 +84,7 @@ static void write_image(const Figure *figure) {
     Collector png = {.context = context};
     Sink png_sink = {.context = context, .write = collect, .user = &png};
     if (figure->is_map
-            ? raster_map(figure->view, &figure->palette, 1, &raster)
+            ? raster_map(figure->view, &figure->palette, &raster)
             : raster_plot(figure->view, &figure->palette, PLOT_WIDTH, PLOT_HEIGHT, 0, &raster))
         raster_write_png(&raster, &figure->palette, &png_sink);
     sink_flush(&png_sink);

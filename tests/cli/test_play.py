@@ -26,7 +26,7 @@ class Play(ProgramTest):
     def test_wrong_entries_get_another_try(self):
         text = self.play(["take(9)", "tkae(1)", "7", "take", "", "take 3\r"], "nim", 3)
         self.assert_in_order(
-            text, "take(9)", "did you mean 'take'?", "from 1 to 3", "take(k)", "Enter", "you win"
+            text, "take(9)", "did you mean `take`?", "from 1 to 3", "take(k)", "Enter", "you win"
         )
 
     def test_hint_undo_and_quit(self):

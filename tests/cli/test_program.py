@@ -41,9 +41,9 @@ class Help(ProgramTest):
                 self.zermelo(*shlex.split(line)[1:])
 
     def test_suggestions(self):
-        self.refused("did you mean 'solve'?", "sovle", "king")
-        self.refused("did you mean '--json'?", "solve", "king", "--jsno")
-        self.refused("did you mean '--time-limit'?", "solve", "king", "--time_limit=3")
+        self.refused("did you mean `solve`?", "sovle", "king")
+        self.refused("did you mean `--json`?", "solve", "king", "--jsno")
+        self.refused("did you mean `--time-limit`?", "solve", "king", "--time_limit=3")
         self.refused("comes first", "--json", "solve")
         self.refused("GAME is missing", "solve")
 

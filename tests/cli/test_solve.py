@@ -45,7 +45,7 @@ class Solve(ProgramTest):
         answer = self.json("solve", "king", 3, 3, "--after", "left", "--after", "down")
         self.assertEqual(answer["outcome"], "loss")
         self.refused("left", "solve", "king", 0, 3, "--after", "left")
-        self.refused("did you mean 'left'?", "solve", "king", 3, 3, "--after", "lfet")
+        self.refused("did you mean `left`?", "solve", "king", 3, 3, "--after", "lfet")
 
     def test_integers_past_doubles_stay_exact(self):
         answer = self.json("solve", "stone-game-ii", 2**53 + 1)

@@ -184,7 +184,7 @@ static void filling_and_sums(void **state) {
         {game, "k=1|+|k=1", "!k is given twice"},
         {game, "turn=0|turn=1", "!turn is given twice"},
         {game, "turn=2", "!not 0 or 1"},
-        {game, "frist=1", "!did you mean 'first'?"},
+        {game, "frist=1", "!did you mean `first`?"},
         {game, "z=1", "!it has k, d, first, second, m"},
         {game, "1|2|3|+", "!each side"},
         {game, "+|1", "!each side"},
@@ -233,8 +233,8 @@ static void files(void **state) {
         {"state a[][]", "[[1,2],\n[3]]", "a=[[1,2],[3]]"},
         {"state a[] in \"+-\"", "++-\r\n", "a=\"++-\""},
         {"state a[][] in \".#\"", "..\n#.\n", "a=[\"..\",\"#.\"]"},
-        {"state a[]", "1\n2 2.5\n", "!:2:3: '2.5' is not an integer"},
-        {"state a[]", "piles\n1\n", "!:1:1: 'piles'"},
+        {"state a[]", "1\n2 2.5\n", "!:2:3: `2.5` is not an integer"},
+        {"state a[]", "piles\n1\n", "!:1:1: `piles`"},
         {"state a[]", "\"1,234\"\n", "!comma inside"},
         {"state a[]", " \n", "!is empty"},
         {"state a", "1 2", "!left over"},
@@ -267,7 +267,7 @@ static void moves(void **state) {
         {game, "wait(1)", "!no arguments"},
         {game, "jump(1,0)", "!not a list"},
         {game, "0:wait", "!count from 1"},
-        {game, "tak(1)", "!did you mean 'take'?"},
+        {game, "tak(1)", "!did you mean `take`?"},
         {game, "", "!not the name"},
     };
     Context *context = zm_context_new();

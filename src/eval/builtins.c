@@ -47,6 +47,37 @@ static Value fold_list(Machine *machine, const Expr *call) {
     return fold.result;
 }
 
+/* The totals of the first 0, 1, 2, ... elements. They stop short where the magnitudes would pass
+ * 64 bits, so no sum among the elements that they cover can overflow. */
+static void add_running_totals(Context *context, const List *list, Words *totals) {
+    if (!VECTOR_RESERVE(context, *totals, list_count(list) + 1)) return;
+    totals->at[totals->count++] = 0;
+    uint64_t magnitude = 0;
+    for (size_t i = 0; i < list_count(list); i++) {
+        magnitude += arithmetic_magnitude(list->at[i].number);
+        if (magnitude > INT64_MAX) return;
+        totals->at[totals->count++] = totals->at[i] + list->at[i].number;
+    }
+}
+
+/* The sum of a slice of a param or constant takes constant time. */
+static bool sum_of_slice(Machine *machine, const Expr *slice, int64_t *sum) {
+    if (slice->kind != EXPR_SLICE || slice->operands.at[3] || machine->host) return false;
+    const Expr *whole = slice->operands.at[0];
+    if (whole->kind != EXPR_VARIABLE) return false;
+    const Variable *variable = whole->variable;
+    if (variable->kind != VARIABLE_PARAM && variable->kind != VARIABLE_CONSTANT) return false;
+    size_t skipped = variable->kind == VARIABLE_PARAM ? 0 : machine->rules->params.count;
+    Words *totals = &machine->running_totals[skipped + variable->index];
+    const List *list = machine_read(machine, variable, whole->place).list;
+    if (!totals->count && context_ok(machine->context))
+        add_running_totals(machine->context, list, totals);
+    if (totals->count <= list_count(list)) return false;
+    Stretch taken = machine_stretch(machine, slice, (int64_t)list_count(list));
+    *sum = totals->at[taken.start + taken.length] - totals->at[taken.start];
+    return true;
+}
+
 static int64_t length_of(Machine *machine, const Expr *call) {
     const Expr *operand = call->operands.at[0];
     if (operand->kind == EXPR_COMPREHENSION || operand->kind == EXPR_CONDITIONAL)
@@ -150,6 +181,9 @@ static Value of_number(Machine *machine, const Expr *call) {
 }
 
 Value machine_builtin(Machine *machine, const Expr *call) {
+    Value sum;
+    if (call->builtin == BUILTIN_SUM && sum_of_slice(machine, call->operands.at[0], &sum.number))
+        return sum;
     if (call->builtin == BUILTIN_LEN) return (Value){.number = length_of(machine, call)};
     if (call->builtin <= BUILTIN_ALL) return fold_list(machine, call);
     if (call->builtin == BUILTIN_MEX) return (Value){.number = least_excluded(machine, call)};

@@ -27,6 +27,8 @@ struct Machine {
     Words arguments, parts;
     VECTOR(const Variable *) doubtful_locals; /* those that may be read while unset */
 
+    Words *running_totals; /* for each param, then each constant; see sum_of_slice */
+
     Value result;
     int calls;
     const char *stack_start;
@@ -51,6 +53,8 @@ static inline void slot_set(Context *context, Slot *slot, Value value, int depth
 }
 
 void slots_clear(Context *context, Slot *slots, Variables variables);
+/* Also forgets the constants, which may depend on them. */
+void machine_forget_params(Machine *machine);
 
 /* The slot of a local or state variable that is about to change. */
 Slot *machine_slot_to_change(Machine *machine, const Variable *variable);
@@ -65,6 +69,13 @@ List *machine_list(Machine *machine, const Expr *expr);
 /* Where an index points in a list, or a failure. */
 bool machine_locate(Machine *machine, const Expr *index, int64_t number, const List *list,
                     size_t *at);
+
+typedef struct {
+    int64_t start, length, step;
+} Stretch;
+
+/* Which of `count` elements a slice takes. */
+Stretch machine_stretch(Machine *machine, const Expr *slice, int64_t count);
 bool list_append(Context *context, List **list, int depth, const List *more);
 Value machine_builtin(Machine *machine, const Expr *call);
 Value machine_call(Machine *machine, const Expr *call);

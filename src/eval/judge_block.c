@@ -40,8 +40,7 @@ Flow machine_run_judge_statement(Machine *machine, const Stmt *statement) {
 bool machine_run_judge(Machine *machine, const JudgeHost *host) {
     const Rules *rules = machine->rules;
     slots_clear(machine->context, machine->locals, rules->locals);
-    slots_clear(machine->context, machine->params, rules->params);
-    slots_clear(machine->context, machine->constants, rules->constants);
+    machine_forget_params(machine);
     machine->host = host;
     machine->has_position = false;
     return machine_run(machine, rules->judge) == FLOW_NEXT && context_ok(machine->context);

@@ -70,10 +70,8 @@ static int64_t clamp(int64_t number, int64_t low, int64_t high) {
     return number < low ? low : number > high ? high : number;
 }
 
-static List *slice_of(Machine *machine, const Expr *expr) {
-    Expr *const *operands = expr->operands.at;
-    List *whole = machine_list(machine, operands[0]);
-    int64_t count = (int64_t)list_count(whole);
+Stretch machine_stretch(Machine *machine, const Expr *slice, int64_t count) {
+    Expr *const *operands = slice->operands.at;
     int64_t start = bound_of(machine, operands[1], count, 0);
     int64_t stop = bound_of(machine, operands[2], count, count);
     int64_t step = operands[3] ? machine_number(machine, operands[3]) : 1;
@@ -83,11 +81,19 @@ static List *slice_of(Machine *machine, const Expr *expr) {
     start = step < 0 && !operands[1] ? most : clamp(start, least, most);
     stop = step < 0 && !operands[2] ? least : clamp(stop, least, most);
     int64_t length = clamp((stop - start + step + (step > 0 ? -1 : 1)) / step, 0, count);
+    return (Stretch){start, length, step};
+}
+
+static List *slice_of(Machine *machine, const Expr *expr) {
+    List *whole = machine_list(machine, expr->operands.at[0]);
+    Stretch taken = machine_stretch(machine, expr, (int64_t)list_count(whole));
+    int64_t length = taken.length;
     List *slice = whole && context_tick(machine->context, length)
                       ? list_new(machine->context, expr->depth, (size_t)length)
                       : NULL;
     for (int64_t i = 0; slice && i < length; i++)
-        slice->at[slice->count++] = value_retain(whole->at[start + i * step], expr->depth - 1);
+        slice->at[slice->count++] =
+            value_retain(whole->at[taken.start + i * taken.step], expr->depth - 1);
     if (slice) slice->is_text = whole->is_text;
     release_list(machine, whole);
     return slice;

@@ -10,7 +10,9 @@ enum { STACK_LIMIT = 6 << 20, LONGEST_DETAIL = 300 };
 Machine *machine_new(Context *context, const Rules *rules) {
     size_t slot_count =
         rules->params.count + rules->constants.count + 2 * rules->state.count + rules->locals.count;
-    Machine *machine = memory_new(context, 1, sizeof *machine + slot_count * sizeof(Slot));
+    size_t fixed_count = rules->params.count + rules->constants.count;
+    Machine *machine = memory_new(
+        context, 1, sizeof *machine + slot_count * sizeof(Slot) + fixed_count * sizeof(Words));
     if (!machine) return NULL;
     machine->context = context;
     machine->rules = rules;
@@ -19,6 +21,7 @@ Machine *machine_new(Context *context, const Rules *rules) {
     machine->state = machine->constants + rules->constants.count;
     machine->origin = machine->state + rules->state.count;
     machine->frame = machine->locals = machine->origin + rules->state.count;
+    machine->running_totals = (Words *)(machine->params + slot_count);
     for (size_t i = 0; i < rules->locals.count; i++)
         if (rules->locals.at[i]->may_be_unset &&
             !VECTOR_PUSH(context, machine->doubtful_locals, rules->locals.at[i])) {
@@ -35,7 +38,11 @@ void slots_clear(Context *context, Slot *slots, Variables variables) {
     }
 }
 
-static void forget_params(Machine *machine) {
+void machine_forget_params(Machine *machine) {
+    for (size_t i = 0; i < machine->rules->params.count + machine->rules->constants.count; i++) {
+        memory_free(machine->context, machine->running_totals[i].at);
+        machine->running_totals[i] = (Words){0};
+    }
     slots_clear(machine->context, machine->params, machine->rules->params);
     slots_clear(machine->context, machine->constants, machine->rules->constants);
 }
@@ -43,7 +50,7 @@ static void forget_params(Machine *machine) {
 void machine_free(Machine *machine) {
     if (!machine) return;
     Context *context = machine->context;
-    forget_params(machine);
+    machine_forget_params(machine);
     slots_clear(context, machine->state, machine->rules->state);
     slots_clear(context, machine->origin, machine->rules->state);
     slots_clear(context, machine->locals, machine->rules->locals);
@@ -160,7 +167,7 @@ Value machine_get(Machine *machine, const Variable *variable) {
 
 Slot *machine_slot_to_change(Machine *machine, const Variable *variable) {
     if (variable->kind == VARIABLE_STATE) return &machine->state[variable->index];
-    if (variable->twin && variable->twin->kind == VARIABLE_PARAM) forget_params(machine);
+    if (variable->twin && variable->twin->kind == VARIABLE_PARAM) machine_forget_params(machine);
     return &machine->frame[variable->index];
 }
 
@@ -235,7 +242,7 @@ bool machine_set_params(Machine *machine, const Given *given, bool *inside) {
     Variables params = machine->rules->params;
     machine->has_position = false;
     if (inside) *inside = true;
-    forget_params(machine);
+    machine_forget_params(machine);
     for (size_t i = 0; i < params.count; i++) {
         if (!given[i].is_given) continue;
         machine->params[i] = (Slot){value_retain(given[i].value, params.at[i]->depth), SLOT_SET};

@@ -91,7 +91,7 @@ static void cycles_draw_unless_someone_can_force_a_win(void **state) {
         {"param next[][]\nstate at\nmove go(v in next[at]): at = v", "[[1,2],[0],[]] 0",
          "win best go(1) go(2) line go(2)"},
         {"state n\nmove flip if n: n = 3 - n\nmove end if n == 1: n = 0", "1 + 1",
-         "draw best 1:flip 2:flip line 1:flip 1:flip"}};
+         "loss best line 1:flip 2:end 1:flip 1:end"}};
     check(examples, COUNT_OF(examples), ZM_WITH_LINE, false);
 }
 

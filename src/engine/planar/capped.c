@@ -1,0 +1,298 @@
+/* The engine for games of taking up to a cap that follows the takes; see shape/capped.h. It turns
+ * the rules into the plain numbers of engine/planar/capped_table.h, and checks that they fit. */
+#include "shape/capped.h"
+
+#include <math.h>
+
+#include "engine/planar/capped_table.h"
+#include "engine/planar/planar.h"
+
+/* Kept beyond what was asked, when a line of play is to be followed. */
+enum { SPARE_CELLS = 1 << 25 };
+
+typedef struct {
+    Job *job;
+    bool is_scoring;
+    Plane plane;
+    Capped capped;
+    bool is_recognised;
+    PointList points;
+    double spent; /* estimated seconds of all sweeps so far */
+
+    /* The last sweep, if `is_swept`. A worth is stored with `bias` added, to centre its range. */
+    bool is_swept, telescopes;
+    CappedGame game;
+    int64_t *cost, *uncapped, *caps;
+    Wide bias;
+    int64_t first_level; /* of Columns.first, which no take need lead to */
+    Columns columns;
+    Records records;
+} Self;
+
+static void forget_sweep(Self *self) {
+    Context *context = self->job->context;
+    memory_free(context, self->cost);
+    memory_free(context, self->uncapped);
+    memory_free(context, self->caps);
+    self->cost = self->uncapped = self->caps = NULL;
+    columns_free(context, &self->columns);
+    records_free(context, &self->records);
+    self->is_swept = false;
+}
+
+static void close_capped(void *engine) {
+    Self *self = engine;
+    Context *context = self->job->context;
+    forget_sweep(self);
+    plane_free(context, &self->plane);
+    memory_free(context, self->points.at);
+    memory_free(context, self);
+}
+
+static void *open_capped(Job *job, Ask ask) {
+    const Plane *plane = job_plane(job, ask);
+    Self *self = plane ? memory_new(job->context, 1, sizeof *self) : NULL;
+    if (!self) return NULL;
+    self->job = job;
+    self->is_scoring = ask == ASK_MARGIN;
+    if (capped_turn(job->context, plane, &self->plane) && planar_fits(job, &self->plane))
+        return self;
+    close_capped(self);
+    return NULL;
+}
+
+/* Reads the request, and makes sure that the shape holds for all that can follow from it. */
+static bool recognise(Self *self, const Request *request) {
+    if (!planar_locate(self->job, &self->plane, request, &self->points)) return false;
+    Interval rows = NOTHING, levels = NOTHING;
+    for (size_t i = 0; i < self->points.count; i++) {
+        Point point = self->points.at[i];
+        rows = interval_hull(rows, (Interval){point.row, point.row});
+        levels = interval_hull(levels, (Interval){point.place, point.place});
+    }
+    Capped *capped = &self->capped;
+    if (!self->is_recognised || rows.high > capped->top || levels.low < capped->levels.low ||
+        levels.high > capped->levels.high) {
+        forget_sweep(self);
+        capped_recognise(&self->plane, rows.high, levels, capped);
+        self->is_recognised = !capped->misfit;
+    }
+    if (capped->misfit) {
+        job_decline(self->job, capped->misfit_line, "%s", capped->misfit);
+        return false;
+    }
+    int64_t least = form_at(&capped->level, (Point){0}, 1);
+    least = capped->keeps_largest ? levels.low : lesser(least, levels.low);
+    if (rows.low >= capped->floor && capped_cap(capped, least) > 0) return true;
+    job_decline(self->job, 0, "a player can be stuck before the items run out");
+    return false;
+}
+
+/* Where a position lies in the tables. */
+typedef struct {
+    int64_t left, cap, column;
+    bool is_odd; /* no take leads to its level, which lies between this column's and the next's */
+} Address;
+
+static Address address_of(const Capped *capped, Point point) {
+    int64_t above = point.place - capped->level.constant, step = capped->level.of[TAKE];
+    Address address = {point.row - capped->floor, capped_cap(capped, point.place),
+                       floor_divide(above, step), above % step != 0};
+    if (!capped->keeps_largest) {
+        address.cap = lesser(address.cap, address.left);
+        address.is_odd |= address.column < 1 || address.column > address.left;
+        address.is_odd &= address.cap < address.left;
+    }
+    return address;
+}
+
+static bool find_worth(const Self *self, Point point, int64_t *worth) {
+    const Capped *capped = &self->capped;
+    Address at = address_of(capped, point);
+    if (!self->is_swept || at.left > self->game.top) return false;
+    if (at.left == 0 || (capped->keeps_largest && at.cap >= at.left)) {
+        *worth = self->uncapped[at.left];
+        return true;
+    }
+    if (!capped->keeps_largest)
+        return records_find(&self->records, at.left, at.cap, at.is_odd, worth);
+    if (at.column == self->columns.first ? point.place != self->first_level : at.is_odd)
+        return false;
+    return columns_find(&self->columns, at.left, at.column, worth);
+}
+
+static bool knows_all(const Self *self) {
+    int64_t worth;
+    for (size_t i = 0; i < self->points.count; i++)
+        if (!find_worth(self, self->points.at[i], &worth)) return false;
+    return true;
+}
+
+static int64_t most_left(const Self *self) {
+    int64_t most = 0;
+    for (size_t i = 0; i < self->points.count; i++)
+        most = greater(most, self->points.at[i].row - self->capped.floor);
+    return most;
+}
+
+/* ---- From the rules to numbers ---- */
+
+/* A gain is the change in the arrival term, plus both terms at the row left. So no value exceeds
+ * the sum, over the rows up to its own, of the magnitudes of those two things. */
+static bool find_range(Self *self, int64_t top) {
+    const Capped *capped = &self->capped;
+    Wide bound = capped->last_value != 0,
+         arrival = capped_halves(&capped->margin, capped->floor).arrival;
+    Wide least = arrival - bound, most = arrival + bound;
+    self->telescopes = self->is_scoring;
+    for (int64_t left = 1; self->is_scoring && left <= top && wide_fits(bound); left++) {
+        Halves margin = capped_halves(&capped->margin, capped->floor + left);
+        Halves total = capped_halves(&capped->total, capped->floor + left);
+        self->telescopes &= left == top || total.departure + total.arrival == 0;
+        bound += wide_magnitude(margin.arrival - arrival) +
+                 wide_magnitude(margin.departure + margin.arrival);
+        arrival = margin.arrival;
+        if (arrival - bound < least) least = arrival - bound;
+        if (arrival + bound > most) most = arrival + bound;
+    }
+    Wide radius = (most - least + 1) / 2;
+    self->bias = -(least + radius);
+    self->game.is_narrow = radius <= INT32_MAX;
+    self->game.best_worth = (int64_t)(most + self->bias);
+    return wide_fits(bound) && wide_fits(radius);
+}
+
+static bool make_game(Self *self) {
+    Context *context = self->job->context;
+    const Capped *capped = &self->capped;
+    int64_t top = most_left(self);
+    if (!find_range(self, top)) {
+        job_decline(self->job, 0, "the margins may not fit in 64 bits");
+        return false;
+    }
+    self->game.top = top;
+    self->game.cost = self->cost = memory_new(context, (size_t)top + 1, sizeof(int64_t));
+    self->game.uncapped = self->uncapped = memory_new(context, (size_t)top + 1, sizeof(int64_t));
+    self->game.caps = self->caps = memory_new(context, (size_t)top + 2, sizeof(int64_t));
+    if (!context_ok(context)) return false;
+    Wide best =
+        capped_halves(&capped->margin, capped->floor).arrival - capped->last_value + self->bias;
+    self->uncapped[0] = (int64_t)best;
+    for (int64_t left = 1; left <= top; left++) {
+        Halves margin = capped_halves(&capped->margin, capped->floor + left);
+        Wide cost = margin.arrival - margin.departure + 2 * self->bias, worth = cost - best;
+        self->cost[left] = (int64_t)cost;
+        self->uncapped[left] = (int64_t)worth;
+        if (worth > best) best = worth;
+        if (!context_tick(context, 40)) return false;
+    }
+    for (int64_t column = 0; column <= top + 1; column++)
+        self->caps[column] =
+            lesser(top, capped_cap(capped, form_at(&capped->level, (Point){0}, column)));
+    return true;
+}
+
+/* ---- Sweeping ---- */
+
+static bool sweep_columns(Self *self, int64_t spare_cells) {
+    Context *context = self->job->context;
+    if (!columns_start(context, &self->columns, self->game.top)) return false;
+    self->first_level = INT64_MAX;
+    for (size_t i = 0; i < self->points.count; i++) {
+        Address at = address_of(&self->capped, self->points.at[i]);
+        if (at.cap < at.left)
+            self->first_level = lesser(self->first_level, self->points.at[i].place);
+    }
+    if (self->first_level == INT64_MAX) return true;
+    /* No take leads back to the first column from a level within it, so it may stand for that. */
+    Address first = address_of(&self->capped, (Point){self->capped.top, self->first_level});
+    for (size_t i = 0; i < self->points.count; i++) {
+        Address at = address_of(&self->capped, self->points.at[i]);
+        if (at.cap >= at.left) continue;
+        if (at.column < 0 || at.column > at.cap ||
+            (at.is_odd && self->points.at[i].place != self->first_level)) {
+            job_decline(self->job, 0, "no take leads to this value of the second variable");
+            return false;
+        }
+        columns_want(&self->columns, at.left, at.column);
+    }
+    self->caps[first.column] = first.cap;
+    return columns_sweep(context, &self->columns, &self->game, spare_cells);
+}
+
+static bool sweep_records(Self *self) {
+    Context *context = self->job->context;
+    if (!records_start(context, &self->records, self->game.top)) return false;
+    for (size_t i = 0; i < self->points.count; i++) {
+        Address at = address_of(&self->capped, self->points.at[i]);
+        if (at.left) records_want(&self->records, at.left, at.cap, at.is_odd);
+    }
+    return records_sweep(context, &self->records, &self->game);
+}
+
+static double sweep_seconds(const Self *self) {
+    const Capped *capped = &self->capped;
+    double left = (double)most_left(self);
+    double widest = fmin(left, (double)capped_cap(capped, capped->levels.high));
+    if (capped->keeps_largest) return 3e-5 + left * (1e-7 + widest * 1e-10);
+    return 3e-5 + left * (1e-7 + (self->is_scoring ? widest : sqrt(widest)) * 1e-9);
+}
+
+/* Counting the earlier sweeps lets an engine that keeps everything take over many queries. */
+static double estimate_capped(void *engine, const Request *request) {
+    Self *self = engine;
+    if (!recognise(self, request)) return INFINITY;
+    if (knows_all(self)) return 0;
+    if ((double)most_left(self) * 100 > (double)memory_left(self->job->context)) {
+        job_decline(self->job, 0, "its tables would not fit in memory");
+        return INFINITY;
+    }
+    return sweep_seconds(self) + (request->more_will_follow ? 0 : self->spent);
+}
+
+static Verdict solve_capped(void *engine, Request *request) {
+    Self *self = engine;
+    Context *context = self->job->context;
+    const Capped *capped = &self->capped;
+    if (!recognise(self, request)) return planar_setback(self->job);
+    if (!knows_all(self)) {
+        forget_sweep(self);
+        int64_t spare = lesser(SPARE_CELLS, (int64_t)(memory_left(context) / 64));
+        if (!request->more_will_follow && self->spent == 0) spare = 0;
+        self->spent += sweep_seconds(self);
+        self->is_swept = make_game(self) &&
+                         (capped->keeps_largest ? sweep_columns(self, spare) : sweep_records(self));
+        if (!self->is_swept) {
+            forget_sweep(self);
+            return planar_setback(self->job);
+        }
+    }
+    for (size_t i = 0; i < self->points.count; i++) {
+        int64_t worth = 0;
+        find_worth(self, self->points.at[i], &worth);
+        Wide arrival = capped_halves(&capped->margin, self->points.at[i].row).arrival;
+        request->values[i] = (int64_t)(arrival + self->bias - worth);
+    }
+    if (self->telescopes) {
+        int64_t row = self->points.at[0].row;
+        Wide both = capped_halves(&capped->total, row).departure +
+                    capped_halves(&capped->total, capped->floor).arrival;
+        planar_set_score(request, row == capped->floor ? 0 : both, request->values[0]);
+    }
+    return ANSWERED;
+}
+
+static const char *describe_capped(void *engine) {
+    const Self *self = engine;
+    return self->capped.keeps_largest ? "vectorised sliding windows"
+                                      : "sliding windows over the takes that set a record";
+}
+
+const Engine capped_engine = {
+    .name = "capped",
+    .open = open_capped,
+    .close = close_capped,
+    .estimate = estimate_capped,
+    .values = solve_capped,
+    .method = describe_capped,
+};

@@ -1,0 +1,208 @@
+/* The bodies of the loops in engine/planar/lanes.h. Define LANE_BITS, then include this once. */
+#ifndef ZERMELO_ENGINE_PLANAR_LANES_LOOPS_H
+#define ZERMELO_ENGINE_PLANAR_LANES_LOOPS_H
+
+#include "engine/planar/lanes_vector.h"
+
+INLINE Lane larger_lane(Lane a, Lane b) {
+    return a > b ? a : b;
+}
+
+/* A store across a vector boundary costs several times as much as one within. */
+INLINE int64_t cells_to_boundary(const Lane *at) {
+    return (int64_t)(-(uintptr_t)at % SIMD_BYTES / sizeof *at);
+}
+
+static void raise_cells(void *to_cells, const void *from_cells, int64_t count) {
+    Lane *to = to_cells;
+    const Lane *from = from_cells;
+    if (count < WIDTH) {
+        for (int64_t i = 0; i < count; i++) to[i] = larger_lane(to[i], from[i]);
+        return;
+    }
+    /* Raising a cell twice does no harm, so the ends overlap the aligned vectors between them. */
+    int64_t last = count - WIDTH;
+    store(to, larger(load(to), load(from)));
+#pragma GCC unroll 4
+    for (int64_t i = cells_to_boundary(to); i < last; i += WIDTH)
+        store(to + i, larger(load(to + i), load(from + i)));
+    store(to + last, larger(load(to + last), load(from + last)));
+}
+
+static void fill_cells(void *to_cells, int64_t value, int64_t count) {
+    Lane *to = to_cells;
+    int64_t i = 0;
+    for (; i + WIDTH <= count; i += WIDTH) store(to + i, spread((Lane)value));
+    for (; i < count; i++) to[i] = (Lane)value;
+}
+
+static bool cells_within(const void *cells, int64_t bound, int64_t count) {
+    const Lane *at = cells;
+    Vector outside = {0}, high = spread((Lane)bound), low = spread((Lane)-bound);
+    int64_t i = 0;
+    for (; i + WIDTH <= count; i += WIDTH) outside |= (load(at + i) > high) | (load(at + i) < low);
+    for (; i < count; i++)
+        if (at[i] > bound || at[i] < -bound) return false;
+    return !any(outside);
+}
+
+/* ---- A column of a capped game ---- */
+
+/* maxima[i] = max(cells[i .. count - 1]) */
+INLINE void find_suffix_maxima(Lane *maxima, const Lane *cells, int64_t count) {
+    Vector later = spread(LANE_NONE);
+    for (int64_t i = count - WIDTH; i > -WIDTH; i -= WIDTH) {
+        Vector own = suffix_maxima(load(cells + i));
+        store(maxima + i, larger(own, later));
+        later = larger(later, spread_first(own));
+    }
+}
+
+/* The window of a cell is a suffix of the block before it, which is known, and a prefix of its own
+ * block (van Herk). A vector assumes that none of its cells raises the prefix's maximum. The first
+ * that does is itself computed rightly, so it shows, and the vector is redone cell by cell. */
+INLINE void solve_block(const ColumnRun *run, int64_t start, int64_t count) {
+    Lane *worth = (Lane *)run->worth + start;
+    const Lane *cost = (const Lane *)run->cost + start, *before = run->scratch;
+    const Lane *first = (const Lane *)run->rivals[0] + start;
+    const Lane *second = (const Lane *)run->rivals[1] + start;
+    const Lane *third = (const Lane *)run->rivals[2] + start;
+    Lane record = LANE_NONE;
+    Vector records = spread(record);
+    for (int64_t i = 0; i < count; i += WIDTH) {
+        Vector known = larger(larger(load(before + i), load(first + i)),
+                              larger(load(second + i), load(third + i)));
+        Vector guess = minus(load(cost + i), larger(known, records));
+        if (__builtin_expect(!any(guess > records), true)) {
+            store(worth + i, guess);
+            continue;
+        }
+        Lane rivals[WIDTH];
+        store(rivals, known);
+#pragma GCC unroll 16
+        for (int k = 0; k < WIDTH; k++) {
+            Lane best = larger_lane(rivals[k], record);
+            worth[i + k] = (Lane)((WrappingLane)cost[i + k] - (WrappingLane)best);
+            record = larger_lane(record, worth[i + k]);
+        }
+        records = spread(record);
+    }
+}
+
+static void solve_column(const ColumnRun *given) {
+    ColumnRun own = *given, *run = &own;
+    Lane *worth = run->worth;
+    run->scratch = (Lane *)run->scratch + cells_to_boundary((Lane *)run->scratch + run->window);
+    if (run->window == 0) {
+        for (int64_t i = 0; i < run->count; i += WIDTH) {
+            Vector best = spread(LANE_NONE);
+            for (int k = 0; k < 3; k++) best = larger(best, load((const Lane *)run->rivals[k] + i));
+            store(worth + i, minus(load((const Lane *)run->cost + i), best));
+        }
+        return;
+    }
+    for (int64_t start = 0; start < run->count; start += run->window) {
+        int64_t left = run->count - start;
+        find_suffix_maxima(run->scratch, worth + start - run->window, run->window);
+        solve_block(run, start, left < run->window ? left : run->window);
+    }
+}
+
+/* ---- A run of a front ---- */
+
+/* Vectors are taken in groups, to share the cost of reading each move. */
+enum { GROUP = 4, GROUP_CELLS = GROUP * WIDTH };
+#define EACH_OF_GROUP(k) _Pragma("GCC unroll 4") for (int k = 0; (k) < GROUP; (k)++)
+
+INLINE void add_up(Vector sums[GROUP], const LaneSum *sum, bool adds_child, int64_t at) {
+    const Lane *child = (const Lane *)sum->child + at;
+    Vector constant = spread((Lane)sum->constant);
+    if (adds_child) {
+        EACH_OF_GROUP(k) sums[k] = plus(constant, load(child + k * WIDTH));
+    } else {
+        EACH_OF_GROUP(k) sums[k] = minus(constant, load(child + k * WIDTH));
+    }
+    for (int t = 0; t < sum->table_count; t++) {
+        const Lane *table = (const Lane *)sum->tables[t] + at;
+        EACH_OF_GROUP(k) sums[k] = plus(sums[k], load(table + k * WIDTH));
+    }
+}
+
+INLINE void store_group(Lane *to, const Vector group[GROUP], int64_t count) {
+    if (count >= GROUP_CELLS) {
+        EACH_OF_GROUP(k) store(to + k * WIDTH, group[k]);
+        return;
+    }
+    Lane cells[GROUP_CELLS];
+    EACH_OF_GROUP(k) store(cells + k * WIDTH, group[k]);
+    memcpy(to, cells, (size_t)count * sizeof *to);
+}
+
+static void choose_margins(Lane *margins, const LaneMove *moves, int move_count, int64_t count) {
+    for (int64_t at = 0; at < count; at += GROUP_CELLS) {
+        Vector best[GROUP], next[GROUP];
+        add_up(best, &moves[0].margin, moves[0].again, at);
+        for (int m = 1; m < move_count; m++) {
+            add_up(next, &moves[m].margin, moves[m].again, at);
+            EACH_OF_GROUP(k) best[k] = larger(best[k], next[k]);
+        }
+        store_group(margins + at, best, count - at);
+    }
+}
+
+/* The commonest case, with all its pointers in registers. */
+static void choose_of_two(Lane *margins, const LaneSum *a, const LaneSum *b, int64_t count) {
+    const Lane *a_child = a->child, *a_table = a->tables[0];
+    const Lane *b_child = b->child, *b_table = b->tables[0];
+    for (int64_t at = 0; at < count; at += GROUP_CELLS) {
+        Vector best[GROUP];
+        EACH_OF_GROUP(k) {
+            int64_t i = at + k * WIDTH;
+            best[k] = larger(minus(load(a_table + i), load(a_child + i)),
+                             minus(load(b_table + i), load(b_child + i)));
+        }
+        store_group(margins + at, best, count - at);
+    }
+}
+
+static bool is_table_less_child(const LaneMove *move) {
+    return !move->again && move->margin.table_count == 1 && !move->margin.constant;
+}
+
+static void choose_with_totals(Lane *margins, Lane *totals, const LaneMove *moves, int move_count,
+                               int64_t count) {
+    for (int64_t at = 0; at < count; at += GROUP_CELLS) {
+        Vector best[GROUP], total[GROUP], next[GROUP], is_better[GROUP];
+        add_up(best, &moves[0].margin, moves[0].again, at);
+        add_up(total, &moves[0].total, true, at);
+        for (int m = 1; m < move_count; m++) {
+            add_up(next, &moves[m].margin, moves[m].again, at);
+            EACH_OF_GROUP(k) is_better[k] = next[k] > best[k];
+            EACH_OF_GROUP(k) best[k] = larger(next[k], best[k]);
+            add_up(next, &moves[m].total, true, at);
+            EACH_OF_GROUP(k) total[k] = blend(is_better[k], next[k], total[k]);
+        }
+        store_group(margins + at, best, count - at);
+        store_group(totals + at, total, count - at);
+    }
+}
+
+static void choose(void *margins, void *totals, const LaneMove *moves, int move_count,
+                   int64_t count) {
+    if (totals)
+        choose_with_totals(margins, totals, moves, move_count, count);
+    else if (move_count == 2 && is_table_less_child(&moves[0]) && is_table_less_child(&moves[1]))
+        choose_of_two(margins, &moves[0].margin, &moves[1].margin, count);
+    else
+        choose_margins(margins, moves, move_count, count);
+}
+
+static const Lanes LOOPS = {.size = sizeof(Lane),
+                            .most = LANE_MOST,
+                            .raise = raise_cells,
+                            .fill = fill_cells,
+                            .column = solve_column,
+                            .choose = choose,
+                            .within = cells_within};
+
+#endif

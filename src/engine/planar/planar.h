@@ -1,0 +1,25 @@
+/* What the engines that work on a plane have in common. */
+#ifndef ZERMELO_ENGINE_PLANAR_H
+#define ZERMELO_ENGINE_PLANAR_H
+
+#include "engine/engine.h"
+#include "shape/region.h"
+
+typedef VECTOR(Point) PointList;
+
+/* The job's rules as plane_start gives them. NULL after job_decline or a failure. */
+const Plane *job_plane(Job *job, Ask ask);
+/* Declines if the plane is a misfit. */
+bool planar_fits(Job *job, const Plane *plane);
+/* Replaces `points` by the request's positions. False after job_decline or a failure. */
+bool planar_locate(Job *job, const Plane *plane, const Request *request, PointList *points);
+
+/* The verdict after a step that gave false. */
+static inline Verdict planar_setback(const Job *job) {
+    return context_ok(job->context) ? DECLINED : FAILED;
+}
+
+/* The mover's total, from the sum of both totals and their difference. */
+void planar_set_score(Request *request, Wide both_totals, int64_t margin);
+
+#endif

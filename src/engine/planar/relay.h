@@ -1,0 +1,30 @@
+/* Threads that sweep strips of one table, each a little behind its neighbour. */
+#ifndef ZERMELO_ENGINE_PLANAR_RELAY_H
+#define ZERMELO_ENGINE_PLANAR_RELAY_H
+
+#include <sched.h>
+
+#include "base/context.h"
+
+/* How many steps a strip has finished. Zeroed, it has finished none. */
+typedef struct {
+    _Atomic int64_t steps;
+    char rest_of_cache_line[56];
+} Baton;
+
+/* What was written before this call is visible to whoever waited for it. */
+static inline void relay_pass(Baton *baton, int64_t steps) {
+    atomic_store_explicit(&baton->steps, steps, memory_order_release);
+}
+
+/* False if work must stop first. A worker that stops early must set `*is_abandoned`. */
+static inline bool relay_wait(Context *context, Baton *baton, int64_t steps,
+                              atomic_bool *is_abandoned) {
+    while (atomic_load_explicit(&baton->steps, memory_order_acquire) < steps) {
+        if (*is_abandoned || !context_tick(context, 1000)) return false;
+        sched_yield();
+    }
+    return true;
+}
+
+#endif

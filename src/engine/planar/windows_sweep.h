@@ -1,0 +1,23 @@
+/* The values of all points of a region, in constant amortised time for each point and arc. */
+#ifndef ZERMELO_ENGINE_PLANAR_WINDOWS_SWEEP_H
+#define ZERMELO_ENGINE_PLANAR_WINDOWS_SWEEP_H
+
+#include "shape/region.h"
+
+typedef struct WindowTable WindowTable;
+
+/* Whether each list index in the arc's margin is a function of the point left alone, or of the
+ * point reached alone. A range needs that, and must lead to a different point with each take. */
+bool window_suits(const Arc *arc);
+
+/* Values are margins, or unless scoring, outcomes. The plane and the region must outlive the table.
+ * NULL on failure, or with the context intact if a number does not fit in 64 bits. */
+WindowTable *window_table_new(Context *context, const Plane *plane, const Region *region);
+void window_table_free(WindowTable *table);
+
+/* The point is in the region. */
+int64_t window_table_value(const WindowTable *table, Point point);
+/* Adds up both players' totals along the first best moves. False on failure or overflow. */
+bool window_table_totals(WindowTable *table, Point point, Wide *totals);
+
+#endif

@@ -1,0 +1,244 @@
+#include "shape/capped.h"
+
+enum { CASE_LIMIT = 16, PROOF_LIMIT = 2000 };
+
+static const char NO_LEVEL[] = "the second variable follows neither the last nor the largest take";
+static const char NO_CAP[] = "the legal takes are not all those from 1 up to a cap";
+
+typedef struct {
+    const Plane *plane;
+    Capped *capped;
+    Forms below_top;
+    const Arc *arcs[CASE_LIMIT]; /* those that can be played there */
+    size_t arc_count;
+    int proofs_left;
+} Recogniser;
+
+static bool set_misfit(Capped *capped, int line, const char *reason) {
+    capped->misfit = reason;
+    capped->misfit_line = line;
+    return false;
+}
+
+/* ---- Turning ---- */
+
+/* The sign with which the axis falls in every arc; 0 if there is none. */
+static int64_t falling_sign(const Plane *plane, int axis) {
+    bool falls = true, rises = true;
+    for (size_t i = 0; i < plane->arcs.count && (falls || rises); i++) {
+        const Arc *arc = &plane->arcs.at[i];
+        Interval change = plane_range(plane, &arc->constraints, NULL, arc_change(arc, axis));
+        falls &= change.high < 0;
+        rises &= change.low > 0;
+    }
+    return falls ? 1 : -(int64_t)rises;
+}
+
+static const Arc *arc_that_sets_level(const Plane *plane) {
+    for (size_t i = 0; i < plane->arcs.count; i++)
+        if (plane->arcs.at[i].next[PLACE].of[TAKE]) return &plane->arcs.at[i];
+    return NULL;
+}
+
+static bool refuse(Plane *plane, int line, const char *reason) {
+    plane->misfit = reason;
+    plane->misfit_line = line;
+    return true;
+}
+
+bool capped_turn(Context *context, const Plane *from, Plane *plane) {
+    *plane = (Plane){0};
+    if (from->shape->state_count != 2 || !from->arcs.count)
+        return refuse(plane, 0, "it needs a count of items and a second variable");
+    int line = from->arcs.at[0].line;
+    if (from->arcs.count > CASE_LIMIT) return refuse(plane, line, "the moves have too many cases");
+    for (size_t i = 0; i < from->arcs.count; i++) {
+        const Arc *arc = &from->arcs.at[i];
+        if (!arc->has_take) return refuse(plane, arc->line, "a move does not run over a range");
+        if (arc->again) return refuse(plane, arc->line, "a player may move again");
+    }
+    for (int axis = ROW; axis <= PLACE; axis++) {
+        Basis basis = {0};
+        basis.of[ROW][axis] = falling_sign(from, axis);
+        basis.of[PLACE][1 - axis] = 1;
+        if (!basis.of[ROW][axis]) continue;
+        if (!plane_turn(context, from, basis, plane)) return false;
+        if (plane->misfit) return true;
+        const Arc *setter = arc_that_sets_level(plane);
+        if (!setter) return refuse(plane, line, NO_LEVEL);
+        if (setter->next[PLACE].of[TAKE] > 0) return true;
+        plane_free(context, plane);
+        basis.of[PLACE][1 - axis] = -1;
+        return plane_turn(context, from, basis, plane);
+    }
+    return refuse(plane, line, "no variable counts the items taken");
+}
+
+/* ---- Recognising ---- */
+
+static bool implies(const Recogniser *self, const Arc *arc, Form constraint) {
+    Interval range = plane_range(self->plane, &arc->constraints, &self->below_top, constraint);
+    return interval_is_empty(range) || range.low >= 0;
+}
+
+static bool find_arcs(Recogniser *self) {
+    const Plane *plane = self->plane;
+    Capped *capped = self->capped;
+    capped->floor = capped->top;
+    for (const Arc *arc = plane->arcs.at; arc < plane->arcs.at + plane->arcs.count; arc++) {
+        Interval rows = plane_range(plane, &arc->constraints, &self->below_top, arc->next[ROW]);
+        if (interval_is_empty(rows)) continue;
+        if (!form_equal(arc_change(arc, ROW), form_axis(TAKE, -1, 0)))
+            return set_misfit(capped, arc->line, "the count does not change by the take");
+        if (rows.low <= capped->top - INT32_MAX + 2)
+            return set_misfit(capped, arc->line, "there are too many items");
+        capped->floor = lesser(capped->floor, rows.low);
+        self->arcs[self->arc_count++] = arc;
+    }
+    return self->arc_count || set_misfit(capped, 0, "no move can be made");
+}
+
+static bool find_level(Recogniser *self) {
+    Capped *capped = self->capped;
+    const Form same = form_axis(PLACE, 1, 0);
+    const Arc *setter = arc_that_sets_level(self->plane);
+    capped->level = setter->next[PLACE];
+    if (capped->level.of[ROW] || capped->level.of[PLACE])
+        return set_misfit(capped, setter->line, NO_LEVEL);
+    for (size_t i = 0; i < self->arc_count; i++)
+        capped->keeps_largest |= form_equal(self->arcs[i]->next[PLACE], same);
+    for (size_t i = 0; i < self->arc_count; i++) {
+        const Arc *arc = self->arcs[i];
+        Form next = arc->next[PLACE], other = form_equal(next, same) ? capped->level : same;
+        if ((!form_equal(next, same) && !form_equal(next, capped->level)) ||
+            (capped->keeps_largest && !implies(self, arc, form_add(next, -1, other))))
+            return set_misfit(capped, arc->line, NO_LEVEL);
+    }
+    Interval reached = {form_at(&capped->level, (Point){0}, 1),
+                        form_at(&capped->level, (Point){0}, capped->top - capped->floor)};
+    capped->levels = interval_hull(capped->levels, reached);
+    return (capped->levels.low >= -COORDINATE_LIMIT && capped->levels.high <= COORDINATE_LIMIT) ||
+           set_misfit(capped, setter->line, "the second variable grows too large");
+}
+
+static void consider_cap(Recogniser *self, Form form) {
+    Forms *caps = &self->capped->caps;
+    if (form.of[ROW] || form.of[PLACE] < 0 || form.of[TAKE] >= 0 || caps->count == 4) return;
+    for (size_t i = 0; i < caps->count; i++)
+        if (form_equal(caps->at[i], form)) return;
+    for (size_t i = 0; i < self->arc_count; i++)
+        if (!implies(self, self->arcs[i], form)) return;
+    caps->at[caps->count++] = form;
+}
+
+static bool is_empty(const Recogniser *self, const Forms *first, const Forms *second) {
+    return interval_is_empty(plane_range(self->plane, first, second, (Form){0}));
+}
+
+/* True only if each choice that meets `model` and `path` belongs to an arc from `first` on. What
+ * an arc leaves uncovered breaks one of its constraints. */
+static bool is_covered(Recogniser *self, const Forms *model, Forms *path, size_t first) {
+    if (self->proofs_left-- <= 0) return false;
+    if (is_empty(self, model, path)) return true;
+    if (first == self->arc_count || path->count == FORM_LIMIT) return false;
+    const Forms *constraints = &self->arcs[first]->constraints;
+    bool covered = true;
+    path->count++;
+    for (size_t i = 0; covered && i < constraints->count; i++) {
+        path->at[path->count - 1] = form_add((Form){.constant = -1}, -1, constraints->at[i]);
+        covered = is_covered(self, model, path, first + 1);
+    }
+    path->count--;
+    return covered;
+}
+
+static Forms whole_region(const Capped *capped) {
+    Forms region = {0};
+    forms_bound(&region, form_axis(ROW, 1, 0), (Interval){capped->floor, capped->top});
+    forms_bound(&region, form_axis(PLACE, 1, 0), capped->levels);
+    return region;
+}
+
+/* Each arc is known to take at least 1 and to stay above the floor. */
+static bool find_caps(Recogniser *self) {
+    Capped *capped = self->capped;
+    for (size_t i = 0; i < self->arc_count; i++)
+        for (size_t k = 0; k < self->arcs[i]->constraints.count; k++)
+            consider_cap(self, self->arcs[i]->constraints.at[k]);
+    Forms model = whole_region(capped), path = {0};
+    model.at[model.count++] = form_axis(TAKE, 1, -1);
+    model.at[model.count++] = (Form){{1, 0, -1}, -capped->floor};
+    for (size_t i = 0; i < capped->caps.count; i++) model.at[model.count++] = capped->caps.at[i];
+    return is_covered(self, &model, &path, 0) || set_misfit(capped, self->arcs[0]->line, NO_CAP);
+}
+
+static bool splits_in_halves(const Amount *amount) {
+    for (const Term *term = amount->terms; term < amount->terms + amount->term_count; term++)
+        if (term->index.of[PLACE] ||
+            (term->index.of[TAKE] && term->index.of[TAKE] != -term->index.of[ROW]))
+            return false;
+    return !amount->linear.of[PLACE];
+}
+
+static bool find_gains(Recogniser *self) {
+    Capped *capped = self->capped;
+    capped->margin = self->arcs[0]->margin;
+    capped->total = self->arcs[0]->total;
+    for (size_t i = 0; i < self->arc_count; i++) {
+        const Arc *arc = self->arcs[i];
+        if (!amount_equal(&arc->margin, &capped->margin) || !splits_in_halves(&arc->margin) ||
+            !amount_equal(&arc->total, &capped->total) || !splits_in_halves(&arc->total))
+            return set_misfit(capped, arc->line,
+                              "the gain is not a term of the old count plus one of the new");
+    }
+    return true;
+}
+
+/* An end rule that holds with items left has removed moves, unless the cap was 0 there. */
+static bool find_last_value(Recogniser *self) {
+    const Plane *plane = self->plane;
+    Forms last_row = whole_region(self->capped);
+    last_row.at[last_row.count++] = form_axis(ROW, -1, self->capped->floor);
+    self->capped->last_value = plane->stuck;
+    for (size_t i = 0; i < plane->finishes.count; i++) {
+        const Finish *finish = &plane->finishes.at[i];
+        if (is_empty(self, &last_row, &finish->constraints)) continue;
+        for (size_t k = 0; k < finish->constraints.count; k++)
+            if (plane_range(plane, &last_row, NULL, finish->constraints.at[k]).low < 0)
+                return set_misfit(self->capped, 0, "the result depends on the second variable");
+        self->capped->last_value = finish->outcome;
+    }
+    return true;
+}
+
+void capped_recognise(const Plane *plane, int64_t top, Interval levels, Capped *capped) {
+    *capped = (Capped){.top = top, .levels = levels};
+    Recogniser self = {.plane = plane,
+                       .capped = capped,
+                       .below_top = {{form_axis(ROW, -1, top)}, 1},
+                       .proofs_left = PROOF_LIMIT};
+    if (!find_arcs(&self) || !find_level(&self) || !find_gains(&self) || !find_caps(&self) ||
+        !find_last_value(&self))
+        return;
+    Forms region = whole_region(capped);
+    int line;
+    if (!plane_is_safe(plane, &region, &line))
+        set_misfit(capped, line, "the rules may raise an error in a position that it would visit");
+}
+
+int64_t capped_cap(const Capped *capped, int64_t level) {
+    Interval takes = {0, capped->top - capped->floor};
+    for (const Form *cap = capped->caps.at; cap < capped->caps.at + capped->caps.count; cap++)
+        interval_require(&takes, cap->of[TAKE], form_at(cap, (Point){0, level}, 0));
+    return greater(takes.high, 0);
+}
+
+Halves capped_halves(const Amount *amount, int64_t row) {
+    const Form *linear = &amount->linear;
+    Halves halves = {((Wide)linear->of[ROW] + linear->of[TAKE]) * row + linear->constant,
+                     -(Wide)linear->of[TAKE] * row};
+    for (const Term *term = amount->terms; term < amount->terms + amount->term_count; term++)
+        *(term->index.of[TAKE] ? &halves.arrival : &halves.departure) +=
+            term_at(term, (Point){row, 0}, 0);
+    return halves;
+}

@@ -1,0 +1,93 @@
+/* Games of taking up to a cap that follows the takes. */
+#include <stdlib.h>
+
+#include "base/host.h"
+#include "support/shape_trials.h"
+
+/* Label 1: whether `i` counts the items taken or those left. Label 2: how the cap is written. */
+#define LEFT "{1:(N - i)|i}"
+#define CAP "{3:2*m|2*m|3*m|m + 1|m|2*m + 3|min(2*m, 7)|3*m - 1}"
+#define STATE "state {i = {1:0|N}, m = {1|1|2|3}|m{| in 1..| in 1..6} = 1, i = {1:0|N}}\n"
+#define TAKE                                                                                       \
+    "move take(x in {1|1|1|1|1|1|1|2}..{2:" CAP "|min(" CAP ", " LEFT ")|" LEFT "})"               \
+    " if {2:x <= " LEFT "|true|x <= " CAP "}{? and {x != 3|2*x <= " LEFT "|x + i != 5}}:\n"
+#define LEVEL "{m = max(m, x)|if x > m: m = x|m = x|m = max(m, 2*x)|m = 2*x|m = max(x + 1, m)}"
+#define ADVANCE "    i {1:+|-}= x\n    " LEVEL "\n{?    m += 1\n}"
+#define TAKEN "sum(a[{1:i:i+x|i-x:i}])"
+#define POSITION "{||m={1|2|3|4|5|40}|i={0|1|2|5|9} m={1|2|3}}"
+
+static void scores_agree(void **state) {
+    (void)state;
+    run_trials((Trials){"capped",
+                        STATE TAKE
+                        "    {gain " TAKEN "|gain " TAKEN "|gain " TAKEN " - 3|give " TAKEN
+                        "|gain a[{1:i+x-1|i-x}]|gain x|gain 2*" TAKEN "; give x + 1}\n"
+                        "{?    gain m\n}{?    if x == 2: again\n}" ADVANCE "{|end if " LEFT
+                        " == 0\n}{?end if " LEFT " == 2\n}",
+                        POSITION, 44, 260, 40});
+}
+
+static void outcomes_agree(void **state) {
+    (void)state;
+    run_trials((Trials){"capped",
+                        STATE TAKE ADVANCE "{||stuck wins\n|{win|lose|draw} if " LEFT " == 0\n}"
+                                           "{?lose if " LEFT " == 0 and m > 2\n}",
+                        POSITION, 60, 160, 45});
+}
+
+/* Long enough for several epochs and for windows of many vectors. */
+static void agrees_with_plain_windows_on_long_rows(void **state) {
+    (void)state;
+    static const int64_t ranges[][2] = {
+        {1, 10000}, {-10000, 10000}, {-50, 5}, {1, 1000000000000000}};
+    for (uint64_t seed = first_seed(); seed < first_seed() + case_count(24); seed++) {
+        Variants variants = variants_new(seed);
+        char rules[1024];
+        variants_write(&variants,
+                       "state i = 0, m = {1|1|9}\n"
+                       "move take(x in 1..{2*m|2*m|3*m|m + 5|9*m|min(2*m, 70)}) if i + x <= N:\n"
+                       "    gain sum(a[i:i+x]); i += x; m = {max(m, x)|max(m, x)|max(m, 2*x)|x}\n",
+                       rules, sizeof rules);
+        int64_t count = random_between(&variants.random, 300, 700);
+        int64_t *a = random_values(seed, count, ranges[seed % 4][0], ranges[seed % 4][1]);
+        Worth expected = solve_with("windows", ISA_PORTABLE, 1, rules, a, count);
+        for (Isa isa = ISA_PORTABLE; isa <= host_isa(); isa++) {
+            Worth found = solve_with("capped", isa, 1, rules, a, count);
+            assert_int_equal(found.margin, expected.margin);
+            assert_int_equal(found.score, expected.score);
+        }
+        free(a);
+    }
+}
+
+static void threads_change_nothing(void **state) {
+    (void)state;
+    const char *rules = "state i = 0, m = 1\n"
+                        "move take(x in 1..2*m) if i + x <= N:\n"
+                        "    gain sum(a[i:i+x]); i += x; m = max(m, x)\n";
+    int64_t count = 29000, *a = random_values(first_seed(), count, -1000, 1000);
+    Worth alone = solve_with("capped", host_isa(), 1, rules, a, count);
+    Worth together = solve_with("capped", host_isa(), 3, rules, a, count);
+    assert_int_equal(together.margin, alone.margin);
+    free(a);
+}
+
+static void fibonacci_nim_is_lost_at_fibonacci_numbers(void **state) {
+    (void)state;
+    const char *rules = "state n = a[0], limit = a[0] - 1\n"
+                        "move take(k in 1..min(n, limit)): n -= k; limit = 2 * k\n";
+    for (int64_t n = 10945; n <= 10947; n++)
+        assert_int_equal(solve_with("capped", host_isa(), 1, rules, &n, 1).margin,
+                         n == 10946 ? ZM_LOSS : ZM_WIN);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(scores_agree),
+        cmocka_unit_test(outcomes_agree),
+        cmocka_unit_test(agrees_with_plain_windows_on_long_rows),
+        cmocka_unit_test(threads_change_nothing),
+        cmocka_unit_test(fibonacci_nim_is_lost_at_fibonacci_numbers),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,74 @@
+#include "support/shape_trials.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/host.h"
+
+enum { POSITIONS_PER_GAME = 3, TEXT_SIZE = 4096 };
+
+#define PREAMBLE "param a[]\nN = len(a)\n"
+
+static size_t try_game(const Trials *trials, uint64_t seed) {
+    Variants variants = variants_new(seed);
+    char rules[TEXT_SIZE] = PREAMBLE;
+    variants_write(&variants, trials->rules, rules + strlen(rules), sizeof rules - strlen(rules));
+    char *list =
+        variants_list(&variants, "a", random_between(&variants.random, 1, trials->longest));
+    char *words = malloc(strlen(list) + TEXT_SIZE);
+    assert_non_null(words);
+    int length = sprintf(words, "%s ", list);
+
+    Agreement agreement = agreement_open(rules, trials->engine, seed % (host_isa() + 1), seed);
+    size_t answered = 0;
+    for (int i = 0; i < POSITIONS_PER_GAME; i++) {
+        variants_write(&variants, trials->position, words + length, TEXT_SIZE - 1);
+        answered += agree_on_position(&agreement, words, i == 1 ? ZM_WITH_LINE : 0);
+    }
+    agreement_close(&agreement);
+    free(words);
+    free(list);
+    return answered;
+}
+
+void run_trials(Trials trials) {
+    size_t games = case_count(trials.games), answered = 0;
+    for (size_t i = 0; i < games; i++) answered += try_game(&trials, first_seed() + i);
+    size_t percent = 100 * answered / (games * POSITIONS_PER_GAME);
+    print_message("%s answered %zu%% of the positions\n", trials.engine, percent);
+    assert_in_range(percent, trials.least_percent, 100);
+}
+
+Worth solve_with(const char *engine, Isa isa, int threads, const char *rules, const int64_t *a,
+                 int64_t count) {
+    char text[TEXT_SIZE], *word = list_word("a", a, count);
+    snprintf(text, sizeof text, PREAMBLE "%s", rules);
+    zm_context *context = zm_context_new();
+    assert_non_null(context);
+    context->isa = isa;
+    zm_set_threads(context, threads);
+    assert_int_equal(zm_set_engine(context, engine), ZM_OK);
+    zm_game *game = game_from_text(context, text);
+    zm_position *position = NULL;
+    zm_solution *solution = NULL;
+    if (position_from_line(game, word, &position) != ZM_OK ||
+        zm_solve(position, 0, 1, &solution) != ZM_OK)
+        fail_msg("%s\nin these rules:\n%s", zm_message(context), text);
+    Worth worth = {zm_game_is_scoring(game) ? solution->margin : solution->outcome,
+                   solution->score[0]};
+    zm_solution_free(solution);
+    zm_position_free(position);
+    zm_game_free(game);
+    zm_context_free(context);
+    free(word);
+    return worth;
+}
+
+int64_t *random_values(uint64_t seed, int64_t count, int64_t low, int64_t high) {
+    Random random = {seed};
+    int64_t *values = calloc((size_t)count + 1, sizeof *values);
+    assert_non_null(values);
+    for (int64_t i = 0; i < count; i++) values[i] = random_between(&random, low, high);
+    return values;
+}

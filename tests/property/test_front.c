@@ -31,7 +31,7 @@ static void walks_on_a_grid_agree(void **state) {
     run_trials((Trials){"front",
                         "state x in 0..N - 1 = N / 2, y in 0..{N - 1|N - 1|x + 3} = N / 3\n"
                         "move west: gain {a[x]|x|1|a[x] - a[y]}; x -= {1|1|2}{|; y += 1}\n"
-                        "move south: y -= {1|1|3}; {gain|give} {a[y]|2|x - y}{||; again}\n"
+                        "move south: {gain|give} {a[y]|2|x - y}; y -= {1|1|3}{||; again}\n"
                         "{|move both if x > {0|y}: x -= 1; y -= {1|2}; gain {a[x] + a[y]|0}\n}"
                         "{?move east: x += 1; gain 1\n}",
                         "{||x={1|9}|y={0|3}}", 50, 200, 45});

@@ -240,7 +240,10 @@ static void write_move(Plan *plan, const Step *step, int number) {
 }
 
 static void write_moves(Plan *plan) {
-    static const Step idle = {"", "", "$c", "pass"}, back = {"", "", "x < 2 + $3", "x += $p"};
+    static const Step idle = {"", "", "$c", "pass"};
+    /* A step may trade x for y, so the way back is bounded in both. */
+    const Step back = {
+        "", "", strchr(plan->family->integers, 'y') ? "x + y < 3 + $4" : "x < 2 + $3", "x += $p"};
     const Family *family = plan->family;
     int count = (int)random_between(&plan->grammar.random, plan->has_parts ? 1 : 2, 3);
     for (int i = 0; i < count; i++) {

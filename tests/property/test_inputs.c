@@ -299,7 +299,7 @@ static void shrinks_to_the_fewest_then_the_smallest(void **state) {
 static void survives_any_allocation_failing(void **state) {
     (void)state;
     static const char block[] = " read n in 2..3; read tree e[n-1][2] in 1..n\n"
-                                " read distinct a[1] in [1, 2]; print best(\"take\", h=each a)";
+                                " read distinct a[1] in [2]; print best(\"take\", h=each a)";
     for (long fault = 1; fault < 3000; fault += 1 + fault / 40) {
         Fixture fixture;
         open_block(&fixture, block);

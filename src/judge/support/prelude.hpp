@@ -24,6 +24,7 @@
 #include <tuple>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 #endif
 #include <unistd.h>
@@ -79,15 +80,19 @@ struct Argument {
 
 template <class T> void show(FILE *out, const T &result) {
     if constexpr (is_same_v<T, bool>) {
-        fputs(result ? "true " : "false ", out);
+        fputs(result ? "true" : "false", out);
     } else if constexpr (is_same_v<T, char>) {
-        fprintf(out, "%c ", result);
+        fprintf(out, "%c", result);
     } else if constexpr (is_arithmetic_v<T>) {
-        fprintf(out, "%s ", to_string(result).c_str());
+        fprintf(out, "%s", to_string(result).c_str());
     } else if constexpr (is_convertible_v<T, string>) {
-        fprintf(out, "%s ", string(result).c_str());
+        fprintf(out, "%s", string(result).c_str());
     } else {
-        for (const typename T::value_type &element : result) show(out, element);
+        const char *gap = "";
+        for (const typename T::value_type &element : result) {
+            fputs(exchange(gap, " "), out);
+            show(out, element);
+        }
     }
 }
 

@@ -21,6 +21,14 @@ static inline Lanes load_shifted(const uint64_t *words, uint64_t shift) {
     return load(words) >> shift | load(words + 1) << 1 << (63 - shift);
 }
 
+/* As load_shifted at half the cost, but up to 8 bits at one end of each word come out as 0. */
+static inline Lanes most_bits(const uint64_t *words, uint64_t start, bool loses_low_end) {
+    if (__BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__)
+        return load_shifted(words + start / 64, start % 64);
+    const uint8_t *bytes = (const uint8_t *)words + start / 8;
+    return loses_low_end ? load(bytes + 1) << (8 - start % 8) : load(bytes) >> start % 8;
+}
+
 /* Moves bit b of each byte to bit b ^ distance; `low` has the bits that move up. */
 static inline void swap_bits(Lanes *vectors, unsigned distance, uint64_t low) {
     UNROLLED for (size_t i = 0; i < BLOCK_VECTORS; i++) {
@@ -59,10 +67,18 @@ size_t SIMD_NAME(heap_clear_covered)(const uint64_t *bits, int64_t position, con
     size_t used = 0;
     for (uint64_t remaining = 1; remaining && used < count;) {
         size_t end = count - used < BETWEEN_TESTS ? count : used + BETWEEN_TESTS;
-        for (; used < end; used++) {
-            uint64_t start = (uint64_t)(position + offsets[used]);
+        for (; used + 1 < end; used += 2) {
+            uint64_t first = (uint64_t)(position + offsets[used]);
+            uint64_t second = (uint64_t)(position + offsets[used + 1]);
             UNROLLED for (size_t i = 0; i < RUN_VECTORS; i++) {
-                left[i] &= ~load_shifted(bits + start / 64 + i * LANE_WORDS, start % 64);
+                left[i] &= ~(most_bits(bits + i * LANE_WORDS, first, false) |
+                             most_bits(bits + i * LANE_WORDS, second, true));
+            }
+        }
+        if (used < end) {
+            uint64_t last = (uint64_t)(position + offsets[used++]);
+            UNROLLED for (size_t i = 0; i < RUN_VECTORS; i++) {
+                left[i] &= ~load_shifted(bits + last / 64 + i * LANE_WORDS, last % 64);
             }
         }
         Lanes any = {0};

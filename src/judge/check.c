@@ -63,7 +63,7 @@ bool check_solution(Context *context, const Rules *rules, const char *path,
                     CheckResult *result) {
     Oracle oracle;
     Checking checking = {.result = result};
-    if (oracle_open(&oracle, context, rules)) {
+    if (oracle_start(&oracle, context, rules)) {
         if (examiner_open(&checking.examiner, &oracle, path, command, options))
             test_solution(&checking, &oracle);
         const char *method = checking.examiner.solution.method;
@@ -72,6 +72,6 @@ bool check_solution(Context *context, const Rules *rules, const char *path,
         examiner_close(&checking.examiner);
     }
     finding_free(context, &checking.latest);
-    oracle_close(&oracle);
+    oracle_stop(&oracle);
     return context_ok(context);
 }

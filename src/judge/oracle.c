@@ -5,7 +5,7 @@
 enum { WORK_FOR_AN_ATTEMPT = 500000000, SECONDS_FOR_AN_ATTEMPT = 10 };
 
 void trial_free(Context *context, Trial *trial) {
-    sample_free(context, &trial->sample);
+    sample_clear(context, &trial->sample);
     memory_free(context, trial->expected.at);
     *trial = (Trial){0};
 }
@@ -31,7 +31,7 @@ static Attempt end(Oracle *oracle, bool is_valid) {
     return ATTEMPT_FAULTY;
 }
 
-bool oracle_open(Oracle *oracle, Context *context, const Rules *rules) {
+bool oracle_start(Oracle *oracle, Context *context, const Rules *rules) {
     *oracle = (Oracle){.caller = context, .rules = rules};
     begin(oracle, 1);
     if (!judge_require_block(context, rules) || !layout_find(context, rules, &oracle->layout))
@@ -42,7 +42,7 @@ bool oracle_open(Oracle *oracle, Context *context, const Rules *rules) {
     return context_join(context, &oracle->attempt);
 }
 
-void oracle_close(Oracle *oracle) {
+void oracle_stop(Oracle *oracle) {
     maker_free(oracle->maker);
     if (oracle->solver) solver_free(oracle->solver);
     layout_free(oracle->caller, &oracle->layout);

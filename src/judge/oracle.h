@@ -24,7 +24,7 @@ typedef struct {
 
 void trial_free(Context *context, Trial *trial);
 
-/* It must not move once it is open. */
+/* It must not move once it has started. */
 typedef struct {
     Context *caller;
     Context attempt; /* what the solver and the maker work in */
@@ -38,9 +38,9 @@ typedef struct {
     char fault[sizeof(Context){0}.message];
 } Oracle;
 
-/* Close it even when this fails. */
-bool oracle_open(Oracle *oracle, Context *context, const Rules *rules);
-void oracle_close(Oracle *oracle);
+/* Stop it even when this fails. */
+bool oracle_start(Oracle *oracle, Context *context, const Rules *rules);
+void oracle_stop(Oracle *oracle);
 
 /* As maker_replay and maker_draw. */
 Attempt oracle_replay(Oracle *oracle, Span sequence, Sample *sample);

@@ -2,7 +2,7 @@
 
 #include "eval/arithmetic.h"
 
-void sample_free(Context *context, Sample *sample) {
+void sample_clear(Context *context, Sample *sample) {
     memory_free(context, sample->choices.at);
     memory_free(context, sample->pieces.at);
     memory_free(context, sample->values.at);

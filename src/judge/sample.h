@@ -37,7 +37,7 @@ typedef struct {
     Text text;
 } Sample;
 
-void sample_free(Context *context, Sample *sample);
+void sample_clear(Context *context, Sample *sample);
 
 /* A choice's values are ranked from the simplest: 0, 1, -1, 2, ... as far as its range has them. */
 uint64_t choice_rank(const Choice *choice, int64_t value);

@@ -10,7 +10,7 @@ void supply_free(Supply *supply) {
     Context *context = supply->oracle->caller;
     trial_free(context, &supply->trial);
     trial_free(context, &supply->spare);
-    sample_free(context, &supply->last_valid);
+    sample_clear(context, &supply->last_valid);
     memory_free(context, supply->sequence.at);
     tally_free(context, &supply->answers);
 }

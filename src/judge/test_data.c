@@ -108,7 +108,7 @@ bool test_data_make(Context *context, const Rules *rules, size_t count, uint64_t
     Pool pool = {context, data, .random = {seed}};
     size_t pool_size = POOL_FOR_A_TEST * count;
     context->activity = "making tests";
-    if (oracle_open(&oracle, context, rules)) {
+    if (oracle_start(&oracle, context, rules)) {
         Coverage coverage;
         if (coverage_open(&coverage, context, &oracle.layout) &&
             campaign_run(&oracle, seed, pool_size > SMALLEST_POOL ? pool_size : SMALLEST_POOL,
@@ -121,6 +121,6 @@ bool test_data_make(Context *context, const Rules *rules, size_t count, uint64_t
         coverage_free(&coverage);
     }
     word_set_free(context, &pool.answers);
-    oracle_close(&oracle);
+    oracle_stop(&oracle);
     return context_ok(context);
 }

@@ -19,7 +19,7 @@ typedef struct {
 } Fixture;
 
 static void open_oracle(Fixture *fixture) {
-    assert_true(oracle_open(&fixture->oracle, fixture->context, fixture->game->rules));
+    assert_true(oracle_start(&fixture->oracle, fixture->context, fixture->game->rules));
 }
 
 static void open_bundled(Fixture *fixture, const char *name) {
@@ -37,7 +37,7 @@ static void open_block(Fixture *fixture, const char *block) {
 
 static void close_fixture(Fixture *fixture) {
     trial_free(fixture->context, &fixture->trial);
-    if (fixture->oracle.caller) oracle_close(&fixture->oracle);
+    if (fixture->oracle.caller) oracle_stop(&fixture->oracle);
     zm_game_free(fixture->game);
     assert_int_equal(fixture->context->budget->memory_used, 0);
     zm_context_free(fixture->context);

@@ -17,7 +17,7 @@ bool is_in_corner(const Sample *sample, size_t cell);
 /* Mends a formula for outcomes that is wrong at a few positions in the corner, by listing them. */
 bool guess_exceptions(const Sample *sample, const char *base, Text *formula);
 /* [1, 2, 3] */
-void write_list(Context *context, Span numbers, Text *text);
+void write_number_list(Context *context, Span numbers, Text *text);
 
 /* With at most one wide variable: a preperiod and a period for each value of the others. */
 bool guess_periodic(const Sample *sample, Text *formula);

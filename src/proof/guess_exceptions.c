@@ -25,7 +25,7 @@ static void write_points(const Sample *sample, const size_t *cells, size_t count
     for (size_t i = 0; i < count; i++) {
         int64_t point[DIMENSION_LIMIT];
         sample_point(sample, cells[i], point);
-        write_list(context, (Span){point, model->dimension_count}, text);
+        write_number_list(context, (Span){point, model->dimension_count}, text);
         text_add(context, text, i + 1 < count ? ", " : "]");
     }
 }

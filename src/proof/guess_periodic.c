@@ -51,7 +51,7 @@ static bool find_period(Sequence *sequence, size_t count, bool may_grow, bool is
     return best != SIZE_MAX || is_complete;
 }
 
-void write_list(Context *context, Span numbers, Text *text) {
+void write_number_list(Context *context, Span numbers, Text *text) {
     for (size_t i = 0; i < numbers.count; i++)
         text_add(context, text, "%s%" PRId64, i ? ", " : "[", numbers.at[i]);
     text_add(context, text, "]");
@@ -70,7 +70,7 @@ static void write_members(Context *context, Span numbers, int64_t least, bool is
         text_add(context, text, " %s %" PRId64 "..%" PRId64, is_negated ? "not in" : "in", first,
                  last);
     else if (text_add(context, text, is_negated ? " not in " : " in "))
-        write_list(context, numbers, text);
+        write_number_list(context, numbers, text);
 }
 
 static void write_losses(Context *context, const char *name, const Sequence *sequence, Text *text) {
@@ -118,7 +118,7 @@ static void write_values(Context *context, const char *name, const Sequence *seq
         (void)VECTOR_PUSH(context, list, value_at(sequence, i));
     if (list.count == 1) text_add(context, text, "%" PRId64, list.at[0]);
     if (list.count > 1) {
-        write_list(context, words_span(&list), text);
+        write_number_list(context, words_span(&list), text);
         text_add(context, text, "[%s", name);
         if (sequence->first) text_add(context, text, " - %" PRId64, sequence->first);
         text_add(context, text, "]");
@@ -139,7 +139,7 @@ static void write_values(Context *context, const char *name, const Sequence *seq
     }
     if (list.count == 1) text_add(context, text, "%" PRId64, list.at[0]);
     if (list.count > 1) {
-        write_list(context, words_span(&list), text);
+        write_number_list(context, words_span(&list), text);
         text_add(context, text, "[%s %% %zu]", name, sequence->period);
     }
     memory_free(context, list.at);

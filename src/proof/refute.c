@@ -11,7 +11,7 @@ typedef struct {
     const Study *study;
     const Rules *parsed;
     Claim *claim;
-    Oracle oracle;
+    Referee referee;
     Words position;
     int64_t point[VARIABLE_LIMIT];
     long positions_left;
@@ -33,8 +33,8 @@ static Wide claimed_value(Walk *walk) {
     if (term_evaluate(formula->fault, walk->point, &fault) && !fault &&
         term_evaluate(formula->value, walk->point, &value))
         return value;
-    Machine *machine = solver_machine(walk->oracle.solver);
-    if (!machine_load(machine, position_state(words_span(&walk->position)), walk->oracle.turn))
+    Machine *machine = solver_machine(walk->referee.solver);
+    if (!machine_load(machine, position_state(words_span(&walk->position)), walk->referee.turn))
         return 0;
     return machine_number(machine, walk->parsed->formula);
 }
@@ -50,19 +50,20 @@ static void refute_at(const Study *study, const int64_t *point, int64_t truth, c
 
 /* Returns whether to go on. */
 static bool visit(Walk *walk) {
-    Oracle *oracle = &walk->oracle;
+    Referee *referee = &walk->referee;
     zm_value kind = walk->study->kind;
     bool inside = false;
     int64_t truth = 0;
-    if (walk->positions_left-- <= 0 || !oracle_move_to(oracle, walk->point, &inside)) return false;
-    if (!inside) return true;
-    if (!position_start(&oracle->context, &walk->position, oracle->turn) ||
-        !machine_place(solver_machine(oracle->solver), oracle->state, &walk->position, &inside))
+    if (walk->positions_left-- <= 0 || !referee_move_to(referee, walk->point, &inside))
         return false;
     if (!inside) return true;
-    if (!solver_value(oracle->solver, words_span(&walk->position), kind, &truth)) return false;
+    if (!position_start(&referee->context, &walk->position, referee->turn) ||
+        !machine_place(solver_machine(referee->solver), referee->state, &walk->position, &inside))
+        return false;
+    if (!inside) return true;
+    if (!solver_value(referee->solver, words_span(&walk->position), kind, &truth)) return false;
     Wide claimed = claimed_value(walk);
-    if (!context_ok(&oracle->context)) return false;
+    if (!context_ok(&referee->context)) return false;
     walk->has_draws |= kind == ZM_OUTCOME && truth == ZM_DRAW;
     if (kind == ZM_GRUNDY ? claimed == truth : (claimed != 0) == (truth == ZM_LOSS)) return true;
     refute_at(walk->study, walk->point, truth, "solving the positions in order of size",
@@ -73,7 +74,7 @@ static bool visit(Walk *walk) {
 /* Visits the points whose sizes from this dimension on exceed their least by `excess` in all. */
 static bool walk_shell(Walk *walk, size_t dimension, Wide excess) {
     const Model *model = walk->study->model;
-    if (!context_tick(&walk->oracle.context, 50)) return false;
+    if (!context_tick(&walk->referee.context, 50)) return false;
     if (dimension == model->dimension_count) return excess > 0 || visit(walk);
     Interval bounds = model->box.of[dimension];
     Wide least = least_size(bounds), most = least + excess, later = 0;
@@ -101,12 +102,12 @@ static void walk_positions(const Study *study, const Rules *parsed, long most, d
     for (size_t i = 0; i < model->dimension_count && largest < UNBOUNDED; i++)
         largest += most_size(model->box.of[i]) - least_size(model->box.of[i]);
     model_context(model)->activity = "looking for a counterexample";
-    if (oracle_open(&walk.oracle, model, parsed, seconds))
+    if (referee_open(&walk.referee, model, parsed, seconds))
         while (excess <= largest && walk_shell(&walk, 0, excess)) excess++;
-    *is_complete = excess > largest && !walk.has_draws && context_ok(&walk.oracle.context);
-    bool is_error = walk.oracle.context.status == ZM_INVALID;
-    memory_free(&walk.oracle.context, walk.position.at);
-    oracle_close(&walk.oracle, error);
+    *is_complete = excess > largest && !walk.has_draws && context_ok(&walk.referee.context);
+    bool is_error = walk.referee.context.status == ZM_INVALID;
+    memory_free(&walk.referee.context, walk.position.at);
+    referee_close(&walk.referee, error);
     if (!is_error) error->count = 0;
 }
 

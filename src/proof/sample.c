@@ -6,41 +6,41 @@
 
 enum { NARROW = 32, CELL_LIMIT = 1 << 21 };
 
-bool oracle_open(Oracle *oracle, const Model *model, const Rules *rules, double seconds) {
-    *oracle = (Oracle){.context = context_fork(model_context(model), seconds), .model = model};
-    Context *context = &oracle->context;
+bool referee_open(Referee *referee, const Model *model, const Rules *rules, double seconds) {
+    *referee = (Referee){.context = context_fork(model_context(model), seconds), .model = model};
+    Context *context = &referee->context;
     context->allow_unproved = false;
     context->explain = NULL;
     if (context->engine && strcmp(context->engine, formula_engine.name) == 0)
         context->engine = NULL;
-    oracle->params = memory_new(context, rules->params.count, sizeof *oracle->params);
-    oracle->state = memory_new(context, rules->state.count, sizeof *oracle->state);
-    oracle->solver = context_ok(context) ? solver_new(context, rules) : NULL;
-    if (!oracle->solver) return false;
-    solver_exclude(oracle->solver, &formula_engine);
+    referee->params = memory_new(context, rules->params.count, sizeof *referee->params);
+    referee->state = memory_new(context, rules->state.count, sizeof *referee->state);
+    referee->solver = context_ok(context) ? solver_new(context, rules) : NULL;
+    if (!referee->solver) return false;
+    solver_exclude(referee->solver, &formula_engine);
     for (size_t i = 0; model->params && i < rules->params.count; i++)
-        oracle->params[i] = model->params[i];
+        referee->params[i] = model->params[i];
     return true;
 }
 
-bool oracle_move_to(Oracle *oracle, const int64_t *point, bool *inside) {
-    for (size_t i = 0; i < oracle->model->dimension_count; i++) {
-        const Variable *variable = oracle->model->dimensions[i].variable;
+bool referee_move_to(Referee *referee, const int64_t *point, bool *inside) {
+    for (size_t i = 0; i < referee->model->dimension_count; i++) {
+        const Variable *variable = referee->model->dimensions[i].variable;
         Given given = {true, {.number = point[i]}};
         if (!variable)
-            oracle->turn = (int)point[i];
+            referee->turn = (int)point[i];
         else
-            (variable->kind == VARIABLE_PARAM ? oracle->params : oracle->state)[variable->index] =
+            (variable->kind == VARIABLE_PARAM ? referee->params : referee->state)[variable->index] =
                 given;
     }
-    return solver_set_params(oracle->solver, oracle->params, inside);
+    return solver_set_params(referee->solver, referee->params, inside);
 }
 
-void oracle_close(Oracle *oracle, Text *reason) {
-    Context *context = model_context(oracle->model), *own = &oracle->context;
-    if (oracle->solver) solver_free(oracle->solver);
-    memory_free(own, oracle->params);
-    memory_free(own, oracle->state);
+void referee_close(Referee *referee, Text *reason) {
+    Context *context = model_context(referee->model), *own = &referee->context;
+    if (referee->solver) solver_free(referee->solver);
+    memory_free(own, referee->params);
+    memory_free(own, referee->state);
     if (context_ok(own) || !context_poll(context)) return;
     reason->count = 0;
     if (own->status == ZM_LIMIT && !own->out_of_memory)
@@ -112,7 +112,7 @@ void sample_point(const Sample *sample, size_t cell, int64_t *point) {
 }
 
 /* Fills the cells that share their params and turn with `first`, the lowest of them. */
-static bool fill_layer(Sample *sample, Oracle *oracle, size_t first, int64_t *layer) {
+static bool fill_layer(Sample *sample, Referee *referee, size_t first, int64_t *layer) {
     const Model *model = sample->model;
     Axis axes[DIMENSION_LIMIT];
     size_t strides[DIMENSION_LIMIT], count = 1;
@@ -120,7 +120,7 @@ static bool fill_layer(Sample *sample, Oracle *oracle, size_t first, int64_t *la
     int64_t point[DIMENSION_LIMIT];
     bool inside = false;
     sample_point(sample, first, point);
-    if (!oracle_move_to(oracle, point, &inside) || !inside) return context_ok(&oracle->context);
+    if (!referee_move_to(referee, point, &inside) || !inside) return context_ok(&referee->context);
     for (size_t i = 0; i < model->dimension_count; i++) {
         const Variable *variable = model->dimensions[i].variable;
         if (!variable || variable->kind != VARIABLE_STATE) continue;
@@ -133,7 +133,7 @@ static bool fill_layer(Sample *sample, Oracle *oracle, size_t first, int64_t *la
         count *= (size_t)(axes[i].high - axes[i].low + 1);
     }
     for (size_t i = 0; i < count; i++) layer[i] = ZM_NO_CELL;
-    if (!solver_table(oracle->solver, oracle->state, oracle->turn, sample->kind, &request))
+    if (!solver_table(referee->solver, referee->state, referee->turn, sample->kind, &request))
         return false;
     for (size_t i = 0; i < count; i++) {
         size_t cell = first;
@@ -154,14 +154,14 @@ static bool starts_layer(const Sample *sample, size_t cell) {
     return true;
 }
 
-static bool fill(Sample *sample, Oracle *oracle) {
-    Context *context = &oracle->context;
+static bool fill(Sample *sample, Referee *referee) {
+    Context *context = &referee->context;
     sample->cells = memory_new(context, sample->cell_count, sizeof *sample->cells);
     int64_t *layer = memory_new(context, sample->cell_count, sizeof *layer);
     for (size_t i = 0; context_ok(context) && i < sample->cell_count; i++)
         sample->cells[i] = ZM_NO_CELL;
     for (size_t i = 0; i < sample->cell_count && context_tick(context, 10); i++)
-        if (starts_layer(sample, i)) fill_layer(sample, oracle, i, layer);
+        if (starts_layer(sample, i)) fill_layer(sample, referee, i, layer);
     memory_free(context, layer);
     return context_ok(context);
 }
@@ -174,14 +174,15 @@ bool sample_take(const Model *model, zm_value kind, int level, Sample *sample, T
         if (!reason->count) text_add(context, reason, "a table of so many variables is too large");
         return context_ok(context);
     }
-    Oracle oracle;
-    if (!oracle_open(&oracle, model, model->rules, SECONDS_FOR_A_TABLE) || !fill(sample, &oracle))
-        sample_free(sample);
-    oracle_close(&oracle, reason);
+    Referee referee;
+    if (!referee_open(&referee, model, model->rules, SECONDS_FOR_A_TABLE) ||
+        !fill(sample, &referee))
+        sample_release(sample);
+    referee_close(&referee, reason);
     return context_ok(context);
 }
 
-void sample_free(Sample *sample) {
+void sample_release(Sample *sample) {
     memory_free(model_context(sample->model), sample->cells);
     sample->cells = NULL;
 }

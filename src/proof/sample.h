@@ -23,7 +23,7 @@ typedef struct {
 /* Each level has a larger box. Without failing, leaves `cells` NULL and says why in `reason` if the
  * table takes too long or the rules raise an error. */
 bool sample_take(const Model *model, zm_value kind, int level, Sample *sample, Text *reason);
-void sample_free(Sample *sample);
+void sample_release(Sample *sample);
 
 void sample_point(const Sample *sample, size_t cell, int64_t *point);
 /* Whether the formula has the cell's value, or the cell is outside the domains. */
@@ -37,13 +37,13 @@ typedef struct {
     Solver *solver;
     Given *params, *state;
     int turn;
-} Oracle;
+} Referee;
 
-bool oracle_open(Oracle *oracle, const Model *model, const Rules *rules, double seconds);
+bool referee_open(Referee *referee, const Model *model, const Rules *rules, double seconds);
 /* Sets the params, `state` and `turn`; `inside` says whether the params are in their domains. */
-bool oracle_move_to(Oracle *oracle, const int64_t *point, bool *inside);
-/* If the oracle failed, replaces `reason` by the cause. The model's own context fails only when it
+bool referee_move_to(Referee *referee, const int64_t *point, bool *inside);
+/* If the referee failed, replaces `reason` by the cause. The model's own context fails only when it
  * is out of time or memory, or cancelled. */
-void oracle_close(Oracle *oracle, Text *reason);
+void referee_close(Referee *referee, Text *reason);
 
 #endif

@@ -221,7 +221,7 @@ static void climb(Search *search) {
         context_explain(search->context, "guessing from a table of %zu cells", sample.cell_count);
         bool is_done = is_confirmed(search, &sample);
         if (!is_done) guess_on(search, &sample, level);
-        sample_free(&sample);
+        sample_release(&sample);
         if (is_done || is_proved(search) || (sample.is_whole && search->best->standing)) return;
     }
 }

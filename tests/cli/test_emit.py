@@ -1,11 +1,10 @@
 """Emitted programs compile without warnings, and print what `judge` prints.
 
-$ZERMELO_CASES, set to anything, tries every bundled game and every problem."""
+$ZERMELO_CASES, set to anything, tries every problem and not just a few."""
 
 import os
 import shutil
 import subprocess
-from pathlib import Path
 
 from program import PATIENCE, ROOT, ProgramTest, main
 
@@ -84,13 +83,10 @@ class EmitTest(ProgramTest):
         )
         for name in names:
             with self.subTest(name):
-                rules = folder / name / "rules.game"
-                self.build(rules if rules.exists() else name)
+                self.build(name)
                 for sample in sorted((folder / name).glob("[0-9]*.in")):
                     got = self.run_tool(["./program"], sample.read_text())
-                    self.assertEqual(
-                        got.split(), Path(sample.with_suffix(".ans")).read_text().split()
-                    )
+                    self.assertEqual(got.split(), sample.with_suffix(".ans").read_text().split())
 
     def test_scores_params_and_text(self):
         game = self.write("scoring.game", SCORING)
@@ -102,6 +98,14 @@ class EmitTest(ProgramTest):
             game = self.write("sums.game", SUMS.format(stuck=stuck))
             self.build(game)
             self.assert_agrees(game, SUMS_INPUT)
+
+    def test_proved_formulas_answer_huge_positions(self):
+        self.assertIn("by the proved formula", self.build("hdu-1846"))
+        self.assertEqual(
+            self.run_tool(["./program"], f"2 {10**18} 9 {10**18} 8"), "second\nfirst\n"
+        )
+        self.assertIn("by the proved formula", self.build("nim"))
+        self.assert_agrees("nim", "3 5 7 9\n2 1000000 1000000\n4 9 9 12 999999\n0\n")
 
     def test_overflow_is_an_error(self):
         rules = "state n\nmove go: n -= 1; gain 2**62; again\njudge:\n read n in 0..9\n print margin()\n"

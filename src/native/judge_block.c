@@ -34,9 +34,9 @@ const char *spell_shaped(Generator *generator, const Variable *variable, const c
     return value;
 }
 
-typedef enum { WAS_READ, WAS_ASSIGNED, WAS_CHANGED } Store;
+typedef enum { WAS_READ, WAS_ASSIGNED, WAS_COUNTED } Store;
 
-/* Only `read` overrides a default, and an assignment undoes that. */
+/* Only `read` overrides a default, and only until a loop takes the variable over. */
 static void pass_on(Generator *generator, const Variable *variable, Store store) {
     const Variable *twin = variable->twin;
     bool is_turn = variable == generator->rules->judge_turn;
@@ -44,18 +44,18 @@ static void pass_on(Generator *generator, const Variable *variable, Store store)
     const char *datum = spell(generator, "run->data[GIVEN + %zu]",
                               given_index(generator->rules, is_turn ? NULL : twin));
     const char *name = variable_name(generator, variable);
-    if (store == WAS_CHANGED)
-        write_line(generator, "%s.list = %s;", datum, name);
-    else if (store == WAS_ASSIGNED && (is_turn || twin->value))
-        write_line(generator, "%s.is_known = false;", datum);
+    const char *field = variable->depth ? "list" : "number";
+    if (store == WAS_READ || (!is_turn && !twin->value))
+        write_line(generator, "%s = given_%s(%s);", datum, field, name);
+    else if (store == WAS_ASSIGNED)
+        write_line(generator, "%s.%s = %s;", datum, field, name);
     else
-        write_line(generator, "%s = given_%s(%s);", datum, variable->depth ? "list" : "number",
-                   name);
+        write_line(generator, "%s.is_known = false;", datum);
     if (!is_turn && twin->kind == VARIABLE_PARAM) write_line(generator, "forget_constants(run);");
 }
 
-static void stored(Generator *generator, const Variable *variable, bool is_whole) {
-    pass_on(generator, variable, is_whole ? WAS_ASSIGNED : WAS_CHANGED);
+static void stored(Generator *generator, const Variable *variable, bool by_loop) {
+    pass_on(generator, variable, by_loop ? WAS_COUNTED : WAS_ASSIGNED);
 }
 
 /* Sets `line` to the values, as `print` shows them. `items` may say which are characters. */

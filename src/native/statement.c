@@ -47,8 +47,8 @@ void free_local(Generator *generator, const Variable *variable) {
                    variable->depth);
 }
 
-static void note_store(Generator *generator, const Variable *variable, bool is_whole) {
-    if (generator->hooks) generator->hooks->stored(generator, variable, is_whole);
+static void note_store(Generator *generator, const Variable *variable, bool by_loop) {
+    if (generator->hooks) generator->hooks->stored(generator, variable, by_loop);
 }
 
 void write_plain_assignment(Generator *generator, const Variable *variable, const char *value) {
@@ -63,7 +63,7 @@ void write_plain_assignment(Generator *generator, const Variable *variable, cons
 
 void write_assignment(Generator *generator, const Variable *variable, const char *value) {
     write_plain_assignment(generator, variable, value);
-    note_store(generator, variable, true);
+    note_store(generator, variable, false);
 }
 
 static const char *spell_place(Generator *generator, const Expr *index, const char *list) {
@@ -157,7 +157,8 @@ static void write_for(Generator *generator, const Stmt *stmt) {
     memory_free(generator->context, assigned.at);
     const char *element = fresh_name(generator, "each");
     OpenLoop loop = open_loop(generator, stmt->value, element, may_change);
-    write_store(generator, stmt->targets.at[0], element);
+    write_plain_assignment(generator, stmt->targets.at[0]->variable, element);
+    note_store(generator, stmt->targets.at[0]->variable, true);
     write_block(generator, stmt->body);
     close_loop(generator, loop);
 }

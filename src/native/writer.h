@@ -28,8 +28,8 @@ typedef struct {
     const char *(*query)(Generator *generator, const Expr *query);
     void (*read)(Generator *generator, const Stmt *read);
     void (*print)(Generator *generator, const Stmt *print);
-    /* After an assignment to the whole variable, or a change to some of it. */
-    void (*stored)(Generator *generator, const Variable *variable, bool is_whole);
+    /* After any change to a variable. */
+    void (*stored)(Generator *generator, const Variable *variable, bool by_loop);
     void (*find_datum)(Generator *generator, const Variable *variable);
 } ProgramHooks;
 

@@ -37,6 +37,8 @@ SCORING = """
         print TOP, margin(), grid, len(grid)
         bonus = [0]
         print TOP, margin()
+        for bonus in [[8]]: pass
+        print TOP, margin()
 """
 SCORING_INPUT = '4 abc\n3 9 1 2\n6 "zz"\n[5,3,6,0,7,4]\n0 end\n9 4 2\n[[1,2],[],[3]]\n'
 

@@ -165,7 +165,7 @@ static void values_and_errors_are_the_interpreters(void **state) {
             const char *cause = zm_message(both.plain.context);
             const char *message = zm_message(both.tested.context);
             /* The search leaves the wording of this one to the plain engine. */
-            if (status == ZM_UNKNOWN && strstr(cause, "a margin does not fit")) continue;
+            if (wanted == ZM_INVALID && strstr(message, "a margin overflows")) continue;
             if (status != wanted || got != expected || strcmp(cause, message) != 0)
                 fail_msg("%s\nat %s\nplain: %" PRId64 " %s\ncompiled: %" PRId64 " %s", CASES[which],
                          words.at, expected, cause, got, message);

@@ -1,8 +1,5 @@
 #include "input/literal.h"
 
-#include <errno.h>
-#include <unistd.h>
-
 /* What the integers of a value stand for, which decides how quotation marks are read. */
 typedef enum {
     OF_NUMBERS,    /* "12" is the number */
@@ -213,7 +210,7 @@ static bool read_list(Scanner *scanner, const Variable *variable, Content conten
     return read_elements(scanner, depth, content, UNTIL_END, list);
 }
 
-static bool read_whole(Scanner *scanner, const Variable *variable, Value *value) {
+bool literal_read(Scanner *scanner, const Variable *variable, Value *value) {
     Content content = holds_text(variable) ? OF_CHARACTERS : OF_NUMBERS;
     const uint32_t *start = scanner->at;
     if (variable->depth == 0)
@@ -223,77 +220,6 @@ static bool read_whole(Scanner *scanner, const Variable *variable, Value *value)
     if (scanner_skip_blanks(scanner)) return scanner_reject(scanner, "is left over after the list");
     return content != OF_CHARACTERS ||
            list_mark_text(scanner->context, &value->list, variable->depth);
-}
-
-/* Reads the descriptor itself, since /dev/stdin cannot be opened when it is a socket. */
-static bool read_standard_input(Context *context, Text *bytes) {
-    char block[65536];
-    for (ssize_t length; (length = read(STDIN_FILENO, block, sizeof block)) != 0;) {
-        if (length < 0 && errno != EINTR)
-            return context_fail(context, ZM_SYSTEM, "cannot read standard input: %s",
-                                strerror(errno));
-        if (length < 0 ? !context_poll(context)
-                       : !text_add_bytes(context, bytes, block, (size_t)length))
-            return false;
-        if (bytes->count > VALUE_FILE_LIMIT)
-            return context_fail(context, ZM_INVALID,
-                                "standard input is larger than the limit of %d MiB",
-                                VALUE_FILE_LIMIT >> 20);
-    }
-    return true;
-}
-
-/* A file may start with `name =`, as a problem page prints the value. */
-static void skip_own_name(Scanner *scanner, const Variable *variable) {
-    Scanner ahead = *scanner;
-    Text name = {0};
-    if (scanner_skip_name(&ahead) && scanner_text_since(&ahead, scanner->at, &name) &&
-        strcmp(name.at, variable->name) == 0 && scanner_skip_blanks(&ahead) == '=')
-        scanner->at = ahead.at + 1;
-    memory_free(scanner->context, name.at);
-}
-
-static bool read_contents(Scanner *scanner, const Variable *variable, Value *value) {
-    while (scanner->end > scanner->at && is_blank(scanner->end[-1])) scanner->end--;
-    scanner_skip_blanks(scanner);
-    skip_own_name(scanner, variable);
-    if (!scanner_skip_blanks(scanner))
-        return context_fail(scanner->context, ZM_INVALID, "%s is empty, so %s has no value%s",
-                            scanner->file, variable->name,
-                            variable->depth ? "; an empty list is written []" : "");
-    return read_whole(scanner, variable, value);
-}
-
-static bool read_file(Context *context, const char *path, const Variable *variable, Value *value) {
-    bool is_standard = strcmp(path, "-") == 0;
-    const char *name = is_standard ? "standard input" : path;
-    Text bytes = {0};
-    Characters characters = {0};
-    bool decoded = (is_standard ? read_standard_input(context, &bytes)
-                                : text_read_file(context, path, VALUE_FILE_LIMIT, &bytes)) &&
-                   text_decode(context, name, bytes.at, bytes.count, &characters);
-    memory_free(context, bytes.at);
-    if (decoded) {
-        Scanner scanner = scanner_over(context, &characters);
-        scanner.file = name;
-        read_contents(&scanner, variable, value);
-    }
-    memory_free(context, characters.at);
-    return context_ok(context);
-}
-
-bool literal_read(Scanner *scanner, const Variable *variable, Value *value) {
-    if (scanner_peek(scanner, 0) != '@' || is_own_character(variable, '@'))
-        return read_whole(scanner, variable, value);
-    if (!scanner_peek(scanner, 1))
-        return scanner_reject(scanner, "needs a file's name after it, or - for standard input");
-    const uint32_t *start = scanner->at + 1;
-    scanner->at = scanner->end;
-    Text path = {0};
-    if (scanner_text_since(scanner, start, &path))
-        read_file(scanner->context, path.at, variable, value);
-    memory_free(scanner->context, path.at);
-    return context_ok(scanner->context);
 }
 
 bool literal_read_argument(Scanner *scanner, int depth, Value *value) {

@@ -1,4 +1,4 @@
-/* Values as people write them: integers, lists, text and @FILE. The caller releases the value,
+/* Values as people write them: integers, lists and text. The caller releases the value,
  * even after a failure. */
 #ifndef ZERMELO_INPUT_LITERAL_H
 #define ZERMELO_INPUT_LITERAL_H
@@ -6,8 +6,6 @@
 #include "eval/value.h"
 #include "input/scanner.h"
 #include "lang/rules.h"
-
-enum { VALUE_FILE_LIMIT = 256 << 20 }; /* bytes */
 
 /* Whether the variable's domain is characters. */
 bool holds_text(const Variable *variable);

@@ -3,6 +3,7 @@
 #include "input/setup.h"
 
 #include "input/items.h"
+#include "input/source.h"
 
 typedef struct {
     Context *context;
@@ -192,7 +193,7 @@ static bool read_item(Reader *reader, const Item *item) {
         reader->has_read_standard_input = true;
     }
     Given *slot = slot_of(reader, item->variable, item->component);
-    return literal_read(&scanner, item->variable, &slot->value);
+    return source_read(&scanner, item->variable, &slot->value);
 }
 
 static bool read_items(Reader *reader) {

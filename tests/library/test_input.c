@@ -236,6 +236,12 @@ static void files(void **state) {
         {"state a[]", "1\n2 2.5\n", "!:2:3: `2.5` is not an integer"},
         {"state a[]", "piles\n1\n", "!:1:1: `piles`"},
         {"state a[]", "\"1,234\"\n", "!comma inside"},
+        {"state a[]", "7;1 500;4", "!:1:3: `1` may start one number"},
+        {"state a[]", "7\n1,500\n", "!groups of thousands"},
+        {"state a[]", "[7\n1,500]", "a=[7,1,500]"},
+        {"state a[]", "1,200\n3,400", "a=[1,200,3,400]"},
+        {"state a[]", "7\n1 500", "a=[7,1,500]"},
+        {"state a[]", "1,2;3 100", "a=[1,2,3,100]"},
         {"state a[]", " \n", "!is empty"},
         {"state a", "1 2", "!left over"},
     };

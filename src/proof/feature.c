@@ -57,6 +57,13 @@ int64_t feature_value(const Feature *feature, const int64_t *point) {
     return feature->divisor ? floor_divide(value, feature->divisor) : value;
 }
 
+static void write_shifted(const Model *model, const Part *part, const char *open, const char *close,
+                          Text *text) {
+    text_add(model_context(model), text, "%s%s %c %d%s", open,
+             model->dimensions[part->dimension].name, part->shift < 0 ? '-' : '+', abs(part->shift),
+             close);
+}
+
 static void write_part(const Model *model, const Part *part, Text *text) {
     Context *context = model_context(model);
     const char *name = model->dimensions[part->dimension].name;
@@ -64,7 +71,7 @@ static void write_part(const Model *model, const Part *part, Text *text) {
     if (is_scaled)
         text_add(context, text, "%d * %s", abs(part->coefficient), is_grouped ? "(" : "");
     if (part->shift)
-        text_add(context, text, "(%s %c %d)", name, part->shift < 0 ? '-' : '+', abs(part->shift));
+        write_shifted(model, part, "(", ")", text);
     else
         text_add(context, text, "%s", name);
     if (part->divisor > 1)
@@ -107,6 +114,11 @@ void feature_write(const Model *model, const Feature *feature, Text *text) {
         bool is_grouped = *pattern == '#' && feature->part_count > 1;
         if (*pattern != '$' && *pattern != '#') {
             text_add_bytes(context, text, pattern, 1);
+            continue;
+        }
+        const Part *first = &feature->parts[0];
+        if (*pattern == '$' && pattern[1] == ')' && feature->part_count == 1 && first->shift) {
+            write_shifted(model, first, "", "", text);
             continue;
         }
         write_parts(model, feature, 1, is_grouped ? "(" : "", forms[feature->kind].joint, text);

@@ -1,0 +1,246 @@
+"""`pattern` and `prove`, and answers at sizes that only a formula reaches."""
+
+import math
+import shutil
+import signal
+import subprocess
+
+from program import ProgramTest, main
+
+TWO_HEAPS = "state x, y\nmove a(k in 1..x): x -= k\nmove b(k in 1..y): y -= k\n"
+THREE_HEAPS = "state a, b, c\n" + "".join(f"move {v}_(k in 1..{v}): {v} -= k\n" for v in "abc")
+TAKE_UP_TO_K = "param k in 1..\nstate n\nmove take(j in 1..k): n -= j\n"
+POWERS = "state n\nmove take(k in 1..n) if popcount(k) == 1: n -= k\n"
+LATE_BREAK = "state n\nmove a(k in 1..2): n -= k\nmove b if n == 3 * 10**12: n -= 3\n"
+WYTHOFF = "min(x, y) == (abs(x - y) + isqrt(5 * (x - y) ** 2)) // 2"
+BIG = 10**18
+
+
+def subtraction(amounts):
+    return f"state n\nmove take(k in {amounts}): n -= k\n"
+
+
+class ProofTest(ProgramTest):
+    def game(self, rules):
+        return self.write("test.game", rules) if "\n" in rules else rules
+
+    def pattern(self, rules, *words, **options):
+        return self.json("pattern", self.game(rules), *words, **options)
+
+    def prove(self, rules, formula, *words, **options):
+        return self.json("prove", self.game(rules), *words, formula, **options)
+
+    def assert_finds(self, rules, formula, *words):
+        result = self.pattern(rules, *words)
+        self.assertEqual((result["status"], result.get("formula")), ("proved", formula))
+        return result
+
+    def assert_proves(self, rules, formula, *words):
+        self.assertEqual(self.prove(rules, formula, *words)["status"], "proved")
+
+    def assert_refutes(self, rules, formula, position, *words):
+        expected = {"status": "refuted", "counterexample": position}
+        self.assertEqual(self.prove(rules, formula, *words, code=1), expected)
+
+
+class Patterns(ProofTest):
+    def test_kings_walk(self):
+        self.assert_finds("king", "x % 2 == 0 and y % 2 == 0")
+        self.assert_finds("king", "(x + y) % 2 + 2 * (min(x, y) % 2)", "--value", "grundy")
+
+    def test_subtraction_games_have_their_least_periods(self):
+        result = self.assert_finds(subtraction([2, 5, 7]), "n % 22 in [0, 1, 4, 10, 13, 14]")
+        self.assertEqual((result["preperiod"], result["period"]), (0, 22))
+        result = self.pattern(subtraction([5, 14, 19]))
+        self.assertEqual((result["status"], result["period"]), ("proved", 160))
+
+    def test_period_of_a_game_that_is_no_heap_game(self):
+        result = self.pattern("state n\nmove a: n -= 1\nmove half if n == 20: n //= 2\n")
+        self.assertEqual((result["preperiod"], result["period"]), (20, 2))
+
+    def test_heap_games(self):
+        result = self.pattern("kayles", "--value", "grundy")
+        self.assertEqual((result["preperiod"], result["period"]), (71, 12))
+        self.assert_proves("kayles", "n == 0")
+        self.assertEqual(self.pattern("0.6", "--time-limit", 0.3, code=3)["status"], "none")
+
+    def test_two_heaps(self):
+        self.assert_finds(TWO_HEAPS, "x == y")
+        self.assert_finds(TWO_HEAPS + "stuck wins\n", "(x > 1 and x == y) or x + y == 1")
+
+    def test_two_row_chomp(self):
+        rules = """
+            state long in 1.., short in 0..long
+            move lower(c in 1..long-1): long = c; short = min(short, c)
+            move upper(c in 0..short-1): short = c
+            """
+        self.assert_finds(rules, "long == short + 1")
+
+    def test_knight(self):
+        rules = "state x, y\nmove m(d in [[-2,1],[-2,-1],[1,-2],[-1,-2]]): x += d[0]; y += d[1]\n"
+        self.assert_finds(rules, "x % 4 < 2 and y % 4 < 2")
+
+    def test_turn_end_rules_and_open_params(self):
+        rules = "state n\nmove take(k in 1..2+turn): n -= k\n"
+        self.assertIn("turn", self.pattern(rules)["formula"])
+        rules = "param goal in 0..\nstate n\nlose if n >= goal\nmove add(k in 1..3): n += k\n"
+        self.assert_proves(rules, "n >= goal or (goal - n) % 4 == 0")
+        self.assertEqual(self.pattern(rules)["status"], "proved")
+
+    def test_theorems(self):
+        self.assertIn("Sprague", self.assert_finds(THREE_HEAPS, "a ^ b ^ c == 0")["method"])
+        self.assert_finds(TAKE_UP_TO_K, "n % (k + 1) == 0")
+        self.assert_finds(TAKE_UP_TO_K, "n % (k + 1)", "--value", "grundy")
+        self.assert_finds(TAKE_UP_TO_K, "n % 1000001 == 0", "k=1e6")
+        self.assert_finds("wythoff", WYTHOFF)
+
+    def test_what_is_not_linear_stays_checked(self):
+        result = self.pattern(POWERS)
+        self.assertEqual((result["status"], result["formula"]), ("checked", "n % 3 == 0"))
+        self.assertEqual(result["checked"]["n"][0], 0)
+        halving = "state n in 1..\nmove take(k in 1..n//2): n -= k\n"
+        self.assertEqual(self.pattern(halving)["formula"], "popcount(n + 1) == 1")
+
+    def test_games_without_a_formula(self):
+        self.assertIn("is a list", self.pattern("chomp", code=3)["method"])
+        self.refused("Grundy", "pattern", self.game(TWO_HEAPS + "stuck wins\n"), "--value=grundy")
+
+
+class NoFalseProof(ProofTest):
+    def test_a_pattern_that_breaks_late(self):
+        self.assertEqual(self.pattern(LATE_BREAK)["status"], "checked")
+        self.assert_refutes(LATE_BREAK, "n % 3 == 0", {"n": 3 * 10**12})
+        self.assert_refutes(LATE_BREAK, "n % 3", {"n": 3 * 10**12}, "--value=grundy")
+
+    def test_a_formula_that_breaks_late(self):
+        formula = "x % 2 == 0 and y % 2 == 0 and x + y != 10**12"
+        self.assert_refutes("king", formula, {"x": 0, "y": 10**12})
+
+    def test_cycles_and_draws(self):
+        for more in ("move wait if n == 10**12 + 1: pass\n", "draw if n == 10**12\n"):
+            self.assertEqual(self.pattern(subtraction([1]) + more)["status"], "checked")
+        rules = "state n in 0..5\nmove down if n < 4: n -= 1\nmove swap if n > 3: n = 9 - n\n"
+        self.assertEqual(self.pattern(rules)["status"], "checked")
+        self.assertEqual(self.prove(rules, "n in [0, 2]", code=3)["status"], "unknown")
+
+    def test_division_rounds_down(self):
+        rules = "state n in -9..\nmove a if n // 3 % 2 == 0 or n % -3 == -1: n -= 1\n"
+        self.assertEqual(self.pattern(rules)["status"], "proved")
+        counting = "state n in -7..\nmove a: n -= 1\n"
+        self.assert_proves(counting, "n % 2 == 1")
+        self.assert_proves(counting, "n % -2 == -1 and n // -2 * -2 == n + 1")
+        self.assert_refutes(counting, "n % 2 == (1 if n > 0 else -1)", {"n": -1})
+
+    def test_a_possible_error_is_no_proof(self):
+        rules = "state n\nmove a if 1 // (0 if n == 10**12 else 1): n -= 1\n"
+        self.assertIn("division by zero", self.pattern(rules)["method"])
+        self.assertEqual(self.prove("nim", "1 // heap > 9", code=3)["status"], "unknown")
+
+    def test_near_misses_of_the_theorems(self):
+        wythoff = TWO_HEAPS + "move c(k in 1..x) if k != 10**12: x -= k; y -= k\n"
+        self.assertNotEqual(
+            self.pattern(wythoff, "--time-limit=0.3", code=None)["status"], "proved"
+        )
+        for rules, formula in [
+            (THREE_HEAPS + "move d if a == 10**12: a -= 1; b -= 1\n", "a ^ b ^ c == 0"),
+            (THREE_HEAPS + "lose if a == 10**12\n", "a ^ b ^ c == 0"),
+            (TAKE_UP_TO_K + "move far if k > 10**12: n -= k + 1\n", "n % (k + 1) == 0"),
+        ]:
+            result = self.prove(rules, formula, "--time-limit=0.3", code=None)
+            self.assertNotEqual(result["status"], "proved")
+
+    def test_a_formula_does_not_hide_overflow(self):
+        rules = self.game("state n\nmove a if n * 10**6 > 0: n -= 1\n")
+        self.assertEqual(self.json("solve", rules, 10**12, "--engine=formula")["outcome"], "loss")
+        self.refused("overflow", "solve", rules, 10**13, "--engine=formula", code=3)
+
+
+class Proving(ProofTest):
+    def test_smallest_counterexample(self):
+        self.assert_refutes("king", "x % 2 == 0", {"x": 0, "y": 1})
+        self.assert_refutes(TAKE_UP_TO_K, "n % 2 == 0", {"k": 2, "n": 2})
+        self.assert_refutes("nim", "heap == 0 and turn == 0", {"heap": 0, "turn": 1})
+        self.assert_refutes("nim", "not isprime(heap)", {"heap": 1})
+
+    def test_other_spellings(self):
+        self.assert_proves("king", "not (x & 1 or y & 1)")
+        self.assert_proves(THREE_HEAPS, "c == b ^ a")
+        self.assert_proves(THREE_HEAPS, "xor([a, b, c])", "--value=grundy")
+        self.assert_proves(TAKE_UP_TO_K.replace(" in 1..\n", "\n"), "k < 1 or n % (k + 1) == 0")
+        self.assert_proves("wythoff", "max(x, y) == (3 * abs(y-x) + isqrt((y-x) * 5 * (y-x))) // 2")
+
+    def test_bad_formula(self):
+        self.refused("z", "prove", "king", "z == 0")
+        self.refused("FORMULA", "prove", "king")
+
+    def verdicts(self):
+        self.assertTrue(shutil.which("cvc5"), "cvc5 is needed; ./run-tests installs it")
+        command = ["cvc5", self.folder / "proof.smt2"]
+        return set(
+            subprocess.run(command, capture_output=True, text=True, timeout=100).stdout.split()
+        )
+
+    def test_cvc5_confirms_certificates(self):
+        for rules in ("king", TWO_HEAPS + "stuck wins\n", TAKE_UP_TO_K, THREE_HEAPS):
+            self.pattern(rules, "--certificate", "proof.smt2")
+            self.assertEqual(self.verdicts(), {"unsat"}, rules)
+        self.assertIn("No certificate for this step", (self.folder / "proof.smt2").read_text())
+
+    def test_cvc5_rejects_a_wrong_formula(self):
+        self.prove("king", "x % 2 == 0", "--certificate", "proof.smt2", code=1)
+        self.assertEqual(self.verdicts(), {"sat", "unsat"})
+
+    def slow_proof(self):
+        tests = " + ".join(f"({i}*x + {i + 1}*y) % {p}" for i, p in enumerate(range(89, 131, 3)))
+        return ["prove", "king", f"x % 2 + y % 2 == 0 or x > 999 and {tests} == 1000"]
+
+    def test_isl_keeps_to_the_time_limit(self):
+        self.refused("time limit", *self.slow_proof(), "--time-limit=0.2", code=3)
+
+    def test_interrupt(self):
+        process = self.start(*self.slow_proof(), stderr=subprocess.DEVNULL)
+        with self.assertRaises(subprocess.TimeoutExpired):
+            process.wait(0.2)
+        process.send_signal(signal.SIGINT)
+        self.assertEqual(process.wait(60), -signal.SIGINT)
+
+
+class HugePositions(ProofTest):
+    def solve(self, rules, *words):
+        return self.json("solve", self.game(rules), *words)
+
+    def test_wythoff(self):
+        gap = 381966011250105151
+        small = (gap + math.isqrt(5 * gap * gap)) // 2
+        self.assertEqual(self.solve("wythoff", small, small + gap)["outcome"], "loss")
+        self.assertIn("both(5)", self.solve("wythoff", small + 5, small + gap + 5)["best"])
+
+    def test_winning_moves(self):
+        self.assertEqual(self.solve(THREE_HEAPS, BIG, 5, 6)["best"], [f"a_({BIG - 3})"])
+        self.assertEqual(self.solve("nim", 5, "+", BIG, "+", 6)["best"], [f"2:take({BIG - 3})"])
+        self.assertEqual(
+            self.solve(TAKE_UP_TO_K, 10**12, BIG)["best"], [f"take({BIG % (10**12 + 1)})"]
+        )
+
+    def test_moves_that_intervals_cannot_find(self):
+        rules = (
+            "state n\nmove even(k in 1..n) if k % 2 == 0 and n % 2 == 1: n -= k\nmove one: n -= 1\n"
+        )
+        self.assertEqual(self.solve(rules, BIG + 1)["best"], ["one"])
+
+    def test_table(self):
+        axes = [f"x={BIG}..{BIG + 9}", f"y={BIG}..{BIG + 9}"]
+        self.assertEqual(
+            self.json("table", "king", *axes, "--count")["counts"], {"loss": 25, "win": 75}
+        )
+
+    def test_a_checked_formula_needs_leave(self):
+        words = [self.game(POWERS), BIG - 1, "--engine=formula", "--moves=0"]
+        self.refused("no formula is proved", "solve", *words, code=3)
+        result = self.json("solve", *words, "--unproved")
+        self.assertEqual(result["outcome"], "loss")
+        self.assertIn("unproved", result["method"])
+
+
+if __name__ == "__main__":
+    main()

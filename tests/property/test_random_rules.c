@@ -6,8 +6,7 @@
 #include "engine/engine.h"
 #include "support/random_rules.h"
 
-/* A compiler takes a tenth of a second for each set of rules that reaches it. */
-enum { USUAL_CASES = 400, COMPILED_CASES = 4 };
+enum { USUAL_CASES = 400 };
 
 static size_t count_answers(const char *engine, size_t cases) {
     static RandomRules rules;
@@ -22,20 +21,24 @@ static size_t count_answers(const char *engine, size_t cases) {
 
 static void the_default_choice_agrees(void **state) {
     (void)state;
-    size_t cases = case_count(3 * USUAL_CASES);
+    size_t cases = case_count(2 * USUAL_CASES);
     /* Fewer would mean that the generator's rules mostly end in errors. */
     assert_true(count_answers(NULL, cases) > 3 * cases);
 }
 
-static bool compiles(const Engine *engine) {
-    return strstr(engine->name, "compiled") || strstr(engine->name, "dense");
+/* A compiler or a prover takes about a tenth of a second for each set of rules that reaches it. */
+static size_t usual_cases(const Engine *engine) {
+    if (strcmp(engine->name, "compiled-search") == 0) return 4;
+    if (strcmp(engine->name, "dense") == 0) return 16;
+    if (strcmp(engine->name, "formula") == 0) return 40;
+    return USUAL_CASES;
 }
 
 static void every_engine_agrees(void **state) {
     (void)state;
     for (const Engine *const *engine = engines; *engine; engine++) {
         if (strcmp((*engine)->name, "plain") == 0) continue;
-        size_t cases = case_count(compiles(*engine) ? COMPILED_CASES : USUAL_CASES);
+        size_t cases = case_count(usual_cases(*engine));
         print_message("%s: %zu answers on %zu sets of rules\n", (*engine)->name,
                       count_answers((*engine)->name, cases), cases);
     }

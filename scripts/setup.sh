@@ -60,5 +60,5 @@ configure() {
 
 # Usage: build FOLDER [OPTION OF cmake --build...]
 build() {
-	cmake --build "$@" --parallel "$(nproc)" >&2 </dev/null
+	cmake --build "$1" --parallel "$(nproc)" "${@:2}" >&2 </dev/null
 }

@@ -89,8 +89,12 @@ static void print_lines(const char *indent, const char *text) {
 }
 
 void print_command_help(const Command *command) {
-    printf("Usage: zermelo %s %s%s[OPTIONS]\n\n%s.\n", command->name, command->usage,
-           *command->usage ? " " : "", command->summary);
+    if (command->takes_program || !*command->usage)
+        printf("Usage: zermelo %s [OPTIONS]%s%s", command->name, *command->usage ? " " : "",
+               command->usage);
+    else
+        printf("Usage: zermelo %s %s [OPTIONS]", command->name, command->usage);
+    printf("\n\n%s.\n", command->summary);
     if (command->details) {
         putchar('\n');
         print_lines("", command->details);

@@ -47,6 +47,7 @@ static void print_position(const Match *match) {
 }
 
 static zm_status think(Match *match, zm_solution **solution) {
+    fflush(stdout);
     zm_status status = zm_solve(match->position, ZM_WITH_CHOICE, 0, solution);
     progress_clear();
     if (status == ZM_OK && (*solution)->unproved && !match->has_warned) {

@@ -111,26 +111,33 @@ static bool reject_extra(const Reader *reader, const Item *item) {
     return false;
 }
 
-/* Gives each value without a name a variable, or joins it to the list before it. */
+static bool in_one_word(const Item *first, const Item *second) {
+    for (const uint32_t *at = first->end; at < second->start; at++)
+        if (*at == WORD_BREAK) return false;
+    return true;
+}
+
+/* Gives each value without a name a variable, or joins it to the list before it. `piles=2 7 9` is
+ * one list only if it is one word, or no other variable could want the 7. */
 static bool fill_open_variables(Reader *reader) {
-    Item *items = reader->items.list.at;
+    Item *items = reader->items.list.at, *open_list = NULL; /* of plain words so far */
     size_t kept = 0;
-    bool list_is_open = false; /* the last item kept is a list of plain words so far */
+    bool list_takes_all = false;
     for (size_t i = 0; i < reader->items.list.count; i++) {
         Item item = items[i];
         if (has_owner(&item)) {
-            /* `piles=2 7 9` is one list when no other variable could want the 7. */
-            list_is_open = !next_open(reader, item.component);
-        } else if (list_is_open && items[kept - 1].component == item.component && is_plain(&item)) {
-            items[kept - 1].end = item.end;
+            list_takes_all = !next_open(reader, item.component);
+        } else if (open_list && open_list->component == item.component && is_plain(&item) &&
+                   (list_takes_all || in_one_word(open_list, &item))) {
+            open_list->end = item.end;
             continue;
         } else {
             item.variable = next_open(reader, item.component);
             if (!item.variable) return reject_extra(reader, &item);
             claim(reader, &item);
-            list_is_open = true;
+            list_takes_all = true;
         }
-        list_is_open = list_is_open && takes_many_words(item.variable) && is_plain(&item);
+        open_list = takes_many_words(item.variable) && is_plain(&item) ? &items[kept] : NULL;
         items[kept++] = item;
     }
     reader->items.list.count = kept;

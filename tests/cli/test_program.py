@@ -177,7 +177,8 @@ class Terminal(ProgramTest):
         self.assert_interrupts(process)
 
     def test_interrupt_while_reading_a_list(self):
-        process = self.start("solve", "stone-game-ii", "@-", stdin=subprocess.PIPE)
+        pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+        process = self.start("solve", "stone-game-ii", "@-", **pipes)
         time.sleep(0.1)
         self.assert_interrupts(process)
 

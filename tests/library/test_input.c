@@ -134,6 +134,7 @@ static void lists(void **state) {
         {"state a[], b[]", "1|2|[3]", "a=[1,2] b=[3]"},
         {"state a[], k", "a = [1,2], k = 3", "a=[1,2] k=3"},
         {"state a[], k", "a=5|3", "a=[5] k=3"},
+        {"state a[], k", "a=5 6|3", "a=[5,6] k=3"},
         {"state a[], k", "1,2|3", "a=[1,2] k=3"},
         {"state a[]", "1,000,000", "!thousands"},
         {"state a[]", "1,,2", "!empty"},

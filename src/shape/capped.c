@@ -9,8 +9,9 @@ typedef struct {
     const Plane *plane;
     Capped *capped;
     Forms below_top;
-    const Arc *arcs[CASE_LIMIT]; /* those that can be played there */
-    size_t arc_count;
+    const Arc *arcs[CASE_LIMIT];     /* those that can take at most what is left there */
+    const Arc *excesses[CASE_LIMIT]; /* those that can take more */
+    size_t arc_count, excess_count;
     int proofs_left;
 } Recogniser;
 
@@ -34,9 +35,13 @@ static int64_t falling_sign(const Plane *plane, int axis) {
     return falls ? 1 : -(int64_t)rises;
 }
 
+static bool counts_its_take(const Arc *arc) {
+    return form_equal(arc_change(arc, ROW), form_axis(TAKE, -1, 0));
+}
+
 static const Arc *arc_that_sets_level(const Plane *plane) {
-    for (size_t i = 0; i < plane->arcs.count; i++)
-        if (plane->arcs.at[i].next[PLACE].of[TAKE]) return &plane->arcs.at[i];
+    for (const Arc *arc = plane->arcs.at; arc < plane->arcs.at + plane->arcs.count; arc++)
+        if (counts_its_take(arc) && arc->next[PLACE].of[TAKE]) return arc;
     return NULL;
 }
 
@@ -81,19 +86,32 @@ static bool implies(const Recogniser *self, const Arc *arc, Form constraint) {
     return interval_is_empty(range) || range.low >= 0;
 }
 
-static bool find_arcs(Recogniser *self) {
+static bool find_floor(Recogniser *self) {
     const Plane *plane = self->plane;
     Capped *capped = self->capped;
     capped->floor = capped->top;
     for (const Arc *arc = plane->arcs.at; arc < plane->arcs.at + plane->arcs.count; arc++) {
-        Interval rows = plane_range(plane, &arc->constraints, &self->below_top, arc->next[ROW]);
+        Interval rows =
+            plane_range(plane, &arc->constraints, &self->below_top, form_axis(ROW, 1, 0));
         if (interval_is_empty(rows)) continue;
-        if (!form_equal(arc_change(arc, ROW), form_axis(TAKE, -1, 0)))
-            return set_misfit(capped, arc->line, "the count does not change by the take");
         if (rows.low <= capped->top - INT32_MAX + 2)
             return set_misfit(capped, arc->line, "there are too many items");
-        capped->floor = lesser(capped->floor, rows.low);
-        self->arcs[self->arc_count++] = arc;
+        capped->floor = lesser(capped->floor, rows.low - 1);
+    }
+    return true;
+}
+
+static bool find_arcs(Recogniser *self) {
+    const Plane *plane = self->plane;
+    Capped *capped = self->capped;
+    for (const Arc *arc = plane->arcs.at; arc < plane->arcs.at + plane->arcs.count; arc++) {
+        Interval rows = plane_range(plane, &arc->constraints, &self->below_top, arc->next[ROW]);
+        if (interval_is_empty(rows)) continue;
+        bool is_regular = counts_its_take(arc) && rows.high >= capped->floor;
+        if (!is_regular && rows.high > capped->floor)
+            return set_misfit(capped, arc->line, "the count does not change by the take");
+        if (is_regular) self->arcs[self->arc_count++] = arc;
+        if (!is_regular || rows.low < capped->floor) self->excesses[self->excess_count++] = arc;
     }
     return self->arc_count || set_misfit(capped, 0, "no move can be made");
 }
@@ -159,7 +177,7 @@ static Forms whole_region(const Capped *capped) {
     return region;
 }
 
-/* Each arc is known to take at least 1 and to stay above the floor. */
+/* Each arc is known to take at least 1. */
 static bool find_caps(Recogniser *self) {
     Capped *capped = self->capped;
     for (size_t i = 0; i < self->arc_count; i++)
@@ -194,18 +212,69 @@ static bool find_gains(Recogniser *self) {
     return true;
 }
 
+/* The amount when the take is all that is left. */
+static bool amount_of_all(const Capped *capped, const Amount *amount, Amount *all) {
+    Wide slope = (Wide)amount->linear.of[ROW] + amount->linear.of[TAKE];
+    Wide constant = amount->linear.constant + capped_halves(amount, capped->floor).arrival;
+    *all = (Amount){.linear = form_axis(ROW, (int64_t)slope, (int64_t)constant)};
+    for (const Term *term = amount->terms; term < amount->terms + amount->term_count; term++)
+        if (!term->index.of[TAKE]) amount_add_term(all, *term);
+    return wide_fits(slope) && wide_fits(constant);
+}
+
+/* Taking too much adds no option if it gains what taking all does, where that is legal. */
+static bool is_taking_all(const Recogniser *self, const Arc *arc) {
+    const Capped *capped = self->capped;
+    Amount margin, total;
+    if (!amount_of_all(capped, &capped->margin, &margin) || !amount_equal(&arc->margin, &margin) ||
+        !amount_of_all(capped, &capped->total, &total) || !amount_equal(&arc->total, &total))
+        return false;
+    Forms ends_play = self->below_top;
+    ends_play.at[ends_play.count++] =
+        form_add((Form){.constant = capped->floor}, -1, arc->next[ROW]);
+    for (size_t i = 0; i < capped->caps.count; i++) {
+        Form cap = capped->caps.at[i], all_less_take = {{1, 0, -1}, -capped->floor};
+        Interval room = plane_range(self->plane, &arc->constraints, &ends_play,
+                                    form_add(cap, cap.of[TAKE], all_less_take));
+        if (!interval_is_empty(room) && room.low < 0) return false;
+    }
+    return true;
+}
+
+/* Sets `reached` to a region that also holds the positions after taking too much. */
+static bool find_excesses(Recogniser *self, Forms *reached) {
+    Capped *capped = self->capped;
+    Forms region = whole_region(capped);
+    Interval box[2] = {{capped->floor, capped->top}, capped->levels};
+    for (size_t i = 0; i < self->excess_count; i++) {
+        const Arc *arc = self->excesses[i];
+        if (!is_taking_all(self, arc))
+            return set_misfit(capped, arc->line,
+                              "the last take differs from taking all that is left");
+        for (int axis = ROW; axis <= PLACE; axis++) {
+            Interval next = plane_range(self->plane, &arc->constraints, &region, arc->next[axis]);
+            box[axis] = interval_hull(box[axis], next);
+            if (box[axis].low < -COORDINATE_LIMIT || box[axis].high > COORDINATE_LIMIT)
+                return set_misfit(capped, arc->line, "the variables grow too large");
+        }
+    }
+    capped->bottom = box[ROW].low;
+    for (int axis = ROW; axis <= PLACE; axis++)
+        forms_bound(reached, form_axis(axis, 1, 0), box[axis]);
+    return true;
+}
+
 /* An end rule that holds with items left has removed moves, unless the cap was 0 there. */
-static bool find_last_value(Recogniser *self) {
+static bool find_last_value(Recogniser *self, Forms ended) {
     const Plane *plane = self->plane;
-    Forms last_row = whole_region(self->capped);
-    last_row.at[last_row.count++] = form_axis(ROW, -1, self->capped->floor);
+    ended.at[ended.count++] = form_axis(ROW, -1, self->capped->floor);
     self->capped->last_value = plane->stuck;
     for (size_t i = 0; i < plane->finishes.count; i++) {
         const Finish *finish = &plane->finishes.at[i];
-        if (is_empty(self, &last_row, &finish->constraints)) continue;
+        if (is_empty(self, &ended, &finish->constraints)) continue;
         for (size_t k = 0; k < finish->constraints.count; k++)
-            if (plane_range(plane, &last_row, NULL, finish->constraints.at[k]).low < 0)
-                return set_misfit(self->capped, 0, "the result depends on the second variable");
+            if (plane_range(plane, &ended, NULL, finish->constraints.at[k]).low < 0)
+                return set_misfit(self->capped, 0, "the result depends on how play ends");
         self->capped->last_value = finish->outcome;
     }
     return true;
@@ -217,12 +286,11 @@ void capped_recognise(const Plane *plane, int64_t top, Interval levels, Capped *
                        .capped = capped,
                        .below_top = {{form_axis(ROW, -1, top)}, 1},
                        .proofs_left = PROOF_LIMIT};
-    if (!find_arcs(&self) || !find_level(&self) || !find_gains(&self) || !find_caps(&self) ||
-        !find_last_value(&self))
-        return;
-    Forms region = whole_region(capped);
+    Forms reached = {0};
     int line;
-    if (!plane_is_safe(plane, &region, &line))
+    if (find_floor(&self) && find_arcs(&self) && find_level(&self) && find_gains(&self) &&
+        find_caps(&self) && find_excesses(&self, &reached) && find_last_value(&self, reached) &&
+        !plane_is_safe(plane, &reached, &line))
         set_misfit(capped, line, "the rules may raise an error in a position that it would visit");
 }
 

@@ -1,7 +1,8 @@
 /* Recognises games in which a player takes 1 to `cap` of the items left, where the cap depends on
  * a second variable, the *level*, that follows the takes: Stone Game II, or Fibonacci Nim.
  *
- * In the plane, the row less `floor` is the number of items left, and the place is the level. */
+ * In the plane, the row less `floor` is the number of items left, and the place is the level. The
+ * rules may also allow a take of more than is left, if that is just another way to take it all. */
 #ifndef ZERMELO_SHAPE_CAPPED_H
 #define ZERMELO_SHAPE_CAPPED_H
 
@@ -13,6 +14,7 @@ typedef struct {
 
     int64_t floor, top; /* the rows for which all this holds */
     Interval levels;    /* and the places; they include all that takes lead to */
+    int64_t bottom;     /* from this row to the floor, no items are left */
     Form level;         /* that a take sets; it rises with the take, and reads nothing else */
     bool keeps_largest; /* the level changes only if that raises it */
     Forms caps;         /* constraints on the take and the place alone */

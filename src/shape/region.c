@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+static const char TOO_MANY[] = "play reaches too many positions";
 static const Interval ALL_COORDINATES = {-COORDINATE_LIMIT, COORDINATE_LIMIT};
 
 typedef struct {
@@ -26,16 +27,22 @@ static bool contains(Interval outer, Interval inner) {
     return outer.low <= inner.low && inner.high <= outer.high;
 }
 
-static bool mark(Search *search, Interval rows, Interval places) {
+static bool add_rows(Search *search, int64_t needed) {
     Region *region = search->region;
-    if (rows.low > rows.high) return true;
-    int64_t needed = region->top - rows.low + 1;
-    if (needed > search->most_rows || !contains(ALL_COORDINATES, rows) ||
-        !contains(ALL_COORDINATES, places))
-        return set_misfit(region, 0, "play reaches too many positions");
+    if (needed > search->most_rows || region->top - needed < -COORDINATE_LIMIT)
+        return set_misfit(region, 0, TOO_MANY);
     if (!VECTOR_RESERVE(search->context, region->rows, (size_t)needed)) return false;
     while (region->rows.count < (size_t)needed)
         region->rows.at[region->rows.count++] = (RegionRow){.places = NOTHING};
+    return true;
+}
+
+static inline bool mark(Search *search, Interval rows, Interval places) {
+    Region *region = search->region;
+    if (rows.low > rows.high) return true;
+    int64_t needed = region->top - rows.low + 1;
+    if (!contains(ALL_COORDINATES, places)) return set_misfit(region, 0, TOO_MANY);
+    if ((size_t)needed > region->rows.count && !add_rows(search, needed)) return false;
     for (int64_t i = region->top - rows.high; i < needed; i++)
         region->rows.at[i].places = interval_hull(region->rows.at[i].places, places);
     return true;
@@ -66,7 +73,7 @@ static bool take_affects_place(const Arc *arc) {
 }
 
 /* Skipping what the arc marked from the row before keeps a long range from costing its length. */
-static bool mark_rectangle(Search *search, Rectangle *last, Rectangle next) {
+static inline bool mark_rectangle(Search *search, Rectangle *last, Rectangle next) {
     Interval done = last->rows;
     bool is_covered = done.low <= done.high && contains(last->places, next.places);
     *last = next;
@@ -108,7 +115,7 @@ static bool follow_row(Search *search, size_t depth, int64_t most_cells) {
             if (!follow_arc(search, i, region->top - (int64_t)depth, fresh)) return false;
         Interval places = region->rows.at[depth].places;
         if (region->cells + interval_length(places) > most_cells)
-            return set_misfit(region, 0, "play reaches too many positions");
+            return set_misfit(region, 0, TOO_MANY);
         fresh = (Interval){places.low, fresh.low - 1};
     }
     RegionRow *row = &region->rows.at[depth];
@@ -186,7 +193,7 @@ static double spread(const Plane *plane, const Arc *arc, const Forms *in_rows, i
     Form fall = arc_change(arc, ROW);
     if (!form_equal(fall, (Form){0})) {
         double slope = fall.of[TAKE] ? (double)change.of[TAKE] / (double)fall.of[TAKE] : 1;
-        most = fmin(most, rows * (fall.of[TAKE] ? fmax(fabs(slope), 1) : (double)step.high));
+        most = fmin(most, rows * (arc->has_take ? fmax(fabs(slope), 1) : (double)step.high));
     }
     return fmax(most, 0);
 }

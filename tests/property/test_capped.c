@@ -35,6 +35,22 @@ static void outcomes_agree(void **state) {
                         POSITION, 60, 160, 45});
 }
 
+/* The last take may be more than is left: the slice stops at the end of the list. */
+static void taking_too_much_agrees(void **state) {
+    (void)state;
+    static const char *const engines[] = {"capped", "windows"};
+    for (size_t i = 0; i < COUNT_OF(engines); i++)
+        run_trials((Trials){engines[i],
+                            "state i = 0, m = 1\n"
+                            "move take(x in 1..{2*m|3*m|m + 2}){1: if i < N|}:\n"
+                            "{2:    gain sum(a[i:i+x]){| - 2}{? + x}\n|}"
+                            "    {i += x|i = min(i + x, N)}\n"
+                            "    " LEVEL "\n"
+                            "{1:{|{?{2:end|win} if i > N + 1\n}}|{2:end|{win|lose}} if i >= N\n}"
+                            "{2:|{?win if i == N + 2\n}}",
+                            POSITION, 30, 80, 55});
+}
+
 /* Long enough for several epochs and for windows of many vectors. */
 static void agrees_with_plain_windows_on_long_rows(void **state) {
     (void)state;
@@ -81,13 +97,25 @@ static void fibonacci_nim_is_lost_at_fibonacci_numbers(void **state) {
                          n == 10946 ? ZM_LOSS : ZM_WIN);
 }
 
+static void any_allocation_may_fail(void **state) {
+    (void)state;
+    fail_each_allocation("capped", "state i = 0, m = 1\n"
+                                   "move take(x in 1..2*m) if i + x <= N:\n"
+                                   "    gain sum(a[i:i+x]); i += x; m = max(m, x)\n");
+    fail_each_allocation("capped", "state i = 0, m = 1\n"
+                                   "move take(x in 1..2*m) if i + x <= N:\n"
+                                   "    gain sum(a[i:i+x]); i += x; m = x\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scores_agree),
         cmocka_unit_test(outcomes_agree),
+        cmocka_unit_test(taking_too_much_agrees),
         cmocka_unit_test(agrees_with_plain_windows_on_long_rows),
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(fibonacci_nim_is_lost_at_fibonacci_numbers),
+        cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -101,6 +101,11 @@ static void threads_change_nothing(void **state) {
     free(a);
 }
 
+static void any_allocation_may_fail(void **state) {
+    (void)state;
+    fail_each_allocation("front", EITHER_END(1));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(intervals_agree),
@@ -108,6 +113,7 @@ int main(void) {
         cmocka_unit_test(rows_of_several_strips_agree),
         cmocka_unit_test(a_margin_that_outgrows_its_lanes_is_redone),
         cmocka_unit_test(threads_change_nothing),
+        cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -78,6 +78,13 @@ static void a_long_range_costs_nothing(void **state) {
                          n % 50001 ? ZM_WIN : ZM_LOSS);
 }
 
+static void any_allocation_may_fail(void **state) {
+    (void)state;
+    fail_each_allocation("windows", "state i = 0, m = 1\n"
+                                    "move take(x in 1..2*m) if i + x <= N:\n"
+                                    "    gain sum(a[i:i+x]); i += x; m = max(m, x)\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_row_agrees),
@@ -85,6 +92,7 @@ int main(void) {
         cmocka_unit_test(two_heaps_agree),
         cmocka_unit_test(ranges_at_both_ends_agree),
         cmocka_unit_test(a_long_range_costs_nothing),
+        cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

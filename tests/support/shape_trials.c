@@ -65,6 +65,40 @@ Worth solve_with(const char *engine, Isa isa, int threads, const char *rules, co
     return worth;
 }
 
+/* Gives whether the allocation of this number was reached. */
+static bool solve_with_fault(const char *engine, const char *text, long number, int64_t *margin) {
+    zm_context *context = zm_context_new();
+    assert_non_null(context);
+    assert_int_equal(zm_set_engine(context, engine), ZM_OK);
+    size_t used = context->budget->memory_used;
+    zm_game *game = game_from_text(context, text);
+    zm_position *position = NULL;
+    zm_solution *solution = NULL;
+    assert_int_equal(
+        position_from_line(game, "a=3,1,4,1,5,9,2,6,5,3,5,8,9,7,9,3,2,3,8,4", &position), ZM_OK);
+    context->budget->allocations_until_fault = number;
+    zm_status status = zm_solve(position, 0, SIZE_MAX, &solution);
+    bool was_reached = context->budget->allocations_until_fault == 0;
+    if (status != ZM_OK) assert_true(number > 0 && status == ZM_LIMIT);
+    if (status == ZM_OK && number == 0) *margin = solution->margin;
+    if (status == ZM_OK) assert_int_equal(solution->margin, *margin);
+    zm_solution_free(solution);
+    zm_position_free(position);
+    zm_game_free(game);
+    assert_int_equal(context->budget->memory_used, used);
+    zm_context_free(context);
+    return was_reached;
+}
+
+void fail_each_allocation(const char *engine, const char *rules) {
+    char text[TEXT_SIZE];
+    snprintf(text, sizeof text, PREAMBLE "%s", rules);
+    int64_t margin = 0;
+    long number = 0;
+    while (solve_with_fault(engine, text, number, &margin)) number++;
+    assert_true(number > 10);
+}
+
 int64_t *random_values(uint64_t seed, int64_t count, int64_t low, int64_t high) {
     Random random = {seed};
     int64_t *values = calloc((size_t)count + 1, sizeof *values);

@@ -25,6 +25,10 @@ typedef struct {
 Worth solve_with(const char *engine, Isa isa, int threads, const char *rules, const int64_t *a,
                  int64_t count);
 
+/* Fails each allocation of one solution in turn: the answer is right or missing, and nothing leaks.
+ */
+void fail_each_allocation(const char *engine, const char *rules);
+
 /* The caller frees them. */
 int64_t *random_values(uint64_t seed, int64_t count, int64_t low, int64_t high);
 

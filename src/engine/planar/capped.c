@@ -83,7 +83,9 @@ static bool recognise(Self *self, const Request *request) {
     }
     int64_t least = form_at(&capped->level, (Point){0}, 1);
     least = capped->keeps_largest ? levels.low : lesser(least, levels.low);
-    if (rows.low >= capped->floor && capped_cap(capped, least) > 0) return true;
+    for (size_t i = 0; i < self->points.count; i++)
+        self->points.at[i].row = greater(self->points.at[i].row, capped->floor);
+    if (rows.low >= capped->bottom && capped_cap(capped, least) > 0) return true;
     job_decline(self->job, 0, "a player can be stuck before the items run out");
     return false;
 }

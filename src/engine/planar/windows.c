@@ -130,7 +130,7 @@ static double estimate_windows(void *engine, const Request *request) {
         job_decline(self->job, 0, "its table would not fit in memory");
         return INFINITY;
     }
-    return 2e-5 + (double)self->plane.arcs.count * (size.cells * 2e-8 + size.rows * 4e-8);
+    return 2e-5 + (double)self->plane.arcs.count * (size.cells * 2.5e-8 + size.rows * 5e-8);
 }
 
 static bool find_region(Self *self, Points seeds, int64_t most_cells) {
@@ -164,7 +164,9 @@ static bool find_wider_region(Self *self) {
     if (highest.row == self->region.top) stretch = 0;
     for (;; stretch /= 4) {
         seeds[count + 2] = (Point){highest.row + stretch, highest.place};
-        if (stretch && !is_in_domain(&self->plane, seeds[count + 2])) continue;
+        if (stretch && (seeds[count + 2].row > COORDINATE_LIMIT ||
+                        !is_in_domain(&self->plane, seeds[count + 2])))
+            continue;
         if (!find_region(self, (Points){seeds, count + 3}, most_cells)) return false;
         if (!self->region.misfit || !stretch) return true;
     }

@@ -45,10 +45,16 @@ typedef struct {
     int64_t offset; /* of take 0 */
 } Segment;
 
+static bool amount_reads_take(const Amount *amount) {
+    for (size_t i = 0; i < amount->term_count; i++)
+        if (amount->terms[i].index.of[TAKE]) return true;
+    return amount->linear.of[TAKE] != 0;
+}
+
 bool window_suits(const Arc *arc) {
     const int64_t *a = arc->next[ROW].of, *b = arc->next[PLACE].of;
     if (!arc->has_take) return true;
-    if (!a[TAKE] && !b[TAKE]) return false;
+    if (!a[TAKE] && !b[TAKE]) return !amount_reads_take(&arc->margin);
     /* An index depends on the point reached alone if it is a combination of its two coordinates:
      * if it adds nothing to their rank. */
     int64_t normal[3] = {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2],
@@ -152,6 +158,7 @@ static inline Line *find_line(const Track *track, Segment *segment) {
 
 static inline bool best_on_segment(WindowTable *table, const Track *track, Segment segment,
                                    Wide *best) {
+    if (!track->step.row && !track->step.place) segment.takes.high = segment.takes.low;
     if (segment.takes.high - segment.takes.low < SHORT_SEGMENT) {
         *best = take_value(table, track->arc, segment.from, segment.takes.low);
         for (int64_t take = segment.takes.low + 1; take <= segment.takes.high; take++) {

@@ -7,7 +7,7 @@
 typedef struct WindowTable WindowTable;
 
 /* Whether each list index in the arc's margin is a function of the point left alone, or of the
- * point reached alone. A range needs that, and must lead to a different point with each take. */
+ * point reached alone. If all takes lead to one point, the margin must ignore the take. */
 bool window_suits(const Arc *arc);
 
 /* Values are margins, or unless scoring, outcomes. The plane and the region must outlive the table.

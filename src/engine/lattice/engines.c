@@ -1,0 +1,271 @@
+/* The engines `steps` and `rays`: which sweep to make, and what to keep of it. */
+#include <math.h>
+
+#include "engine/job_shape.h"
+#include "engine/lattice/lattice.h"
+
+/* A table of this size is kept whole even if nobody has asked twice. */
+static const double SMALL_TABLE_BYTES = 1 << 18;
+static const double SECONDS_A_FRESH_BYTE = 3e-10;
+
+typedef struct {
+    Hull starts;
+    Lattice lattice;
+    Layers layers;
+    double seconds;
+} Plan;
+
+typedef struct {
+    Job *job;
+    const Shape *shape;
+    const LatticeMethod *method;
+    bool allows_rays;
+    Plan kept; /* the last sweep for positions, if it has layers */
+} LatticeEngine;
+
+static void plan_free(Context *context, Plan *plan) {
+    lattice_free(context, &plan->lattice);
+    layers_free(context, &plan->layers);
+}
+
+static void *open_lattice(Job *job, Ask ask, bool allows_rays) {
+    const Rules *rules = job->rules;
+    if (ask == ASK_MARGIN)
+        job_decline(job, rules->scoring_at.line, "the game has scores");
+    else if (rules->is_partisan)
+        job_decline(job, rules->partisan_at.line, "the rules are partisan");
+    else if (rules->has_again)
+        job_decline(job, rules->again_at.line, "a player may move again");
+    else if (rules->has_parts)
+        job_decline(job, rules->parts_at.line, "a move makes parts");
+    else if (rules->stuck == ZM_DRAW)
+        job_decline(job, rules->stuck_at.line, "the game can be drawn");
+    else {
+        const Shape *shape = job_shape(job);
+        bool may_have_rays;
+        if (!shape || !lattice_suits(job, shape, &may_have_rays)) return NULL;
+        if (allows_rays && !may_have_rays) {
+            job_decline(job, 0, "no move slides along a ray");
+            return NULL;
+        }
+        LatticeEngine *engine = memory_new(job->context, 1, sizeof *engine);
+        const LatticeMethod *method = ask == ASK_GRUNDY ? &grundy_method : &outcome_method;
+        if (engine)
+            *engine = (LatticeEngine){
+                .job = job, .shape = shape, .method = method, .allows_rays = allows_rays};
+        return engine;
+    }
+    return NULL;
+}
+
+static void *open_steps(Job *job, Ask ask) {
+    return open_lattice(job, ask, false);
+}
+
+static void *open_rays(Job *job, Ask ask) {
+    return open_lattice(job, ask, true);
+}
+
+static void close_lattice(void *self) {
+    LatticeEngine *engine = self;
+    plan_free(engine->job->context, &engine->kept);
+    memory_free(engine->job->context, engine);
+}
+
+/* ---- Looking up ---- */
+
+/* False unless the state is in the box; then no sum here overflows. */
+static bool locate(const LatticeEngine *engine, const Lattice *lattice, const int64_t *state,
+                   int64_t *at) {
+    size_t count = engine->shape->state_count;
+    for (size_t v = 0; v < count; v++)
+        if (state[v] < lattice->state_box[v].low || state[v] > lattice->state_box[v].high)
+            return false;
+    for (size_t i = 0; i < lattice->dimensions; i++) {
+        at[i] = 0;
+        for (size_t v = 0; v < count; v++) at[i] += lattice->coordinates[i].of[v] * state[v];
+        if (at[i] < lattice->box[i].low || at[i] > lattice->box[i].high) return false;
+    }
+    return true;
+}
+
+static bool look_up(const LatticeEngine *engine, Span position, int64_t *value) {
+    const Lattice *lattice = &engine->kept.lattice;
+    const Layers *layers = &engine->kept.layers;
+    int64_t at[STATE_LIMIT] = {0};
+    if (!layers->bytes || !locate(engine, lattice, position_state(position), at) ||
+        (size_t)(lattice->box[0].high - at[0]) > layers->level_mask)
+        return false;
+    size_t inner = lattice_inner(lattice);
+    if (interval_is_empty(
+            line_within(lattice->region, at, inner, inner, (Interval){at[inner], at[inner]})))
+        return false;
+    *value = lattice_cell(engine->method, layers_line(layers, at, NO_OFFSET),
+                          layers_place(layers, at[inner]));
+    return true;
+}
+
+/* With NULL for `values`, only tests. */
+static bool look_up_all(const LatticeEngine *engine, const Request *request, int64_t *values) {
+    int64_t unused;
+    for (size_t i = 0; i < request->count; i++)
+        if (!look_up(engine, request->positions[i], values ? &values[i] : &unused)) return false;
+    return true;
+}
+
+/* ---- Planning ---- */
+
+/* How many of the top levels the positions need. */
+static size_t levels_asked(const LatticeEngine *engine, const Lattice *lattice,
+                           const Request *request) {
+    int64_t lowest = lattice->box[0].high, at[STATE_LIMIT] = {0};
+    for (size_t i = 0; !request->axis_count && i < request->count; i++)
+        if (locate(engine, lattice, position_state(request->positions[i]), at) && at[0] < lowest)
+            lowest = at[0];
+    return (size_t)(lattice->box[0].high - lowest);
+}
+
+/* Keeps every level if that takes at most `ample` bytes. False after job_decline or a failure. */
+static bool plan_sweep(LatticeEngine *engine, const Request *request, double ample, Plan *plan) {
+    Job *job = engine->job;
+    Lattice *lattice = &plan->lattice;
+    if (!hull_is_modest(&plan->starts)) {
+        job_decline(job, 0, "the position is too large");
+        return false;
+    }
+    if (!lattice_read(job, engine->shape, &plan->starts, engine->allows_rays, lattice) ||
+        !lattice_straighten(job, lattice))
+        return false;
+    size_t cell_bits = engine->method->cell_bits;
+    double bytes = layers_plan(lattice, lattice_extent(lattice, 0), cell_bits, &plan->layers);
+    if (bytes > ample)
+        bytes =
+            layers_plan(lattice, levels_asked(engine, lattice, request), cell_bits, &plan->layers);
+    bytes += engine->method->extra_bytes(lattice);
+    if (bytes > (double)memory_left(job->context)) {
+        job_decline(job, 0, "its lines would not fit in memory");
+        return false;
+    }
+    Hull box = {.count = engine->shape->state_count};
+    memcpy(box.of, lattice->state_box, sizeof box.of);
+    double lines = 1;
+    for (size_t i = 0; i < lattice_inner(lattice); i++) lines *= (double)lattice_extent(lattice, i);
+    double cells =
+        fmin(hull_cells(&box), lines * (double)lattice_extent(lattice, lattice_inner(lattice)));
+    plan->seconds =
+        2e-5 + engine->method->seconds(lattice, lines, cells) + bytes * SECONDS_A_FRESH_BYTE;
+    return true;
+}
+
+/* The first sweep keeps a few levels, which hold the children too. Whoever asks again is likely to
+ * go on, so later sweeps keep all they can, and cover twice as much. Free the plan in any case. */
+static bool make_plan(LatticeEngine *engine, const Request *request, Plan *plan) {
+    Context *context = engine->job->context;
+    const Shape *shape = engine->shape;
+    const Plan *kept = &engine->kept;
+    *plan = (Plan){.starts = hull_of_request(request, shape->state_count, shape->bounds)};
+    if (request->axis_count) return plan_sweep(engine, request, 0, plan);
+    if (!kept->layers.bytes) return plan_sweep(engine, request, SMALL_TABLE_BYTES, plan);
+    double ample = (double)memory_left(context) / 4;
+    if (!plan_sweep(engine, request, ample, plan)) return false;
+    Plan wide = {.starts = hull_doubled(&kept->starts, &plan->starts, kept->lattice.state_box,
+                                        shape->bounds)};
+    if (plan_sweep(engine, request, ample, &wide) && wide.layers.level_mask == SIZE_MAX &&
+        wide.seconds < 8 * (plan->seconds + kept->seconds) + 1e-3) {
+        plan_free(context, plan);
+        *plan = wide;
+    } else {
+        plan_free(context, &wide);
+    }
+    return context_ok(context);
+}
+
+static bool is_empty(const LatticeEngine *engine, const Request *request) {
+    Hull asked = hull_of_request(request, engine->shape->state_count, engine->shape->bounds);
+    return hull_is_empty(&asked);
+}
+
+static double estimate(void *self, const Request *request) {
+    LatticeEngine *engine = self;
+    if (request->axis_count ? is_empty(engine, request) : look_up_all(engine, request, NULL))
+        return 0;
+    Plan plan;
+    double seconds = make_plan(engine, request, &plan) ? plan.seconds : INFINITY;
+    if (request->axis_count && request->values) seconds += 4e-9 * hull_cells(&plan.starts);
+    plan_free(engine->job->context, &plan);
+    return seconds;
+}
+
+/* ---- Answering ---- */
+
+static Verdict refusal(const Context *context) {
+    return context_ok(context) ? DECLINED : FAILED;
+}
+
+static Verdict values(void *self, Request *request) {
+    LatticeEngine *engine = self;
+    Context *context = engine->job->context;
+    if (look_up_all(engine, request, request->values)) return ANSWERED;
+    Plan plan;
+    if (!make_plan(engine, request, &plan)) {
+        plan_free(context, &plan);
+        return refusal(context);
+    }
+    Plan *kept = &engine->kept;
+    plan_free(context, kept);
+    *kept = plan;
+    context->activity = "sweeping";
+    if (!layers_allocate(context, &kept->layers) ||
+        !engine->method->sweep(context, &kept->lattice, &kept->layers, NULL, NULL)) {
+        plan_free(context, kept);
+        return FAILED;
+    }
+    if (look_up_all(engine, request, request->values)) return ANSWERED;
+    return job_decline(engine->job, 0, "a position is outside the domains");
+}
+
+static Verdict table(void *self, Request *request) {
+    LatticeEngine *engine = self;
+    Context *context = engine->job->context;
+    if (is_empty(engine, request)) return ANSWERED;
+    Plan plan;
+    context->activity = "sweeping";
+    Verdict verdict = make_plan(engine, request, &plan) && layers_allocate(context, &plan.layers)
+                          ? lattice_table(engine->job, &plan.lattice, engine->method, &plan.layers,
+                                          &plan.starts, request)
+                          : refusal(context);
+    plan_free(context, &plan);
+    return verdict;
+}
+
+static const char *steps_method(void *self) {
+    return ((LatticeEngine *)self)->method == &grundy_method
+               ? "vectorised sweep over fixed steps"
+               : "bit-parallel sweep over fixed steps";
+}
+
+static const char *rays_method(void *self) {
+    return ((LatticeEngine *)self)->method == &grundy_method
+               ? "sweep with a bitset of values for each ray"
+               : "bit-parallel sweep with a flag for each ray";
+}
+
+const Engine steps_engine = {
+    .name = "steps",
+    .open = open_steps,
+    .close = close_lattice,
+    .estimate = estimate,
+    .values = values,
+    .method = steps_method,
+    .table = table,
+};
+
+const Engine rays_engine = {
+    .name = "rays",
+    .open = open_rays,
+    .close = close_lattice,
+    .estimate = estimate,
+    .values = values,
+    .method = rays_method,
+    .table = table,
+};

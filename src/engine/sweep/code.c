@@ -1,0 +1,112 @@
+/* The sweep's compiled code: one module for each kind of value, shared by all sets of params. */
+#include <math.h>
+
+#include "base/embedded.h"
+#include "engine/sweep/sweep.h"
+#include "native/generator.h"
+#include "native/module.h"
+
+static const double USUAL_COMPILE_SECONDS = 0.2;
+
+typedef struct {
+    Text source;
+    Module *module;
+    double seconds;    /* to load it; 0 until that is known */
+    char refusal[200]; /* why it cannot be loaded */
+} Code;
+
+static void discard_code(Context *context, void *item) {
+    Code *code = item;
+    if (code->module) module_free(context, code->module);
+    memory_free(context, code->source.at);
+    memory_free(context, code);
+}
+
+static Code *code_of(Job *job, Ask ask) {
+    static const char KEYS[ASK_MARGIN + 1] = {0};
+    Code *code = shelf_get(job->game_shelf, &KEYS[ask]);
+    if (code) return code;
+    code = memory_new(job->context, 1, sizeof *code);
+    return code && shelf_put(job->context, job->game_shelf, &KEYS[ask], code, discard_code) ? code
+                                                                                            : NULL;
+}
+
+static void add_file(Generator *generator, const char *path) {
+    generator_add(generator, "%s", embedded_text(path));
+}
+
+static void add_definitions(Generator *generator, const Rules *rules, Ask ask) {
+    static const char *const NAMES[] = {"OUTCOME", "GRUNDY", "MARGIN"};
+    generator_add(generator,
+                  "#define SWEEP_%s\nenum { TURNS = %d, STUCK = %d };\ntypedef uint%zu_t Cell;\n",
+                  NAMES[ask], rules->is_partisan ? 2 : 1, rules->stuck, 8 * cell_bytes(ask));
+    generator_add(generator,
+                  "static inline State state_at(const int64_t *at) {\n    return (State){");
+    for (size_t v = 0; v < rules->state.count; v++) generator_add(generator, "at[%zu], ", v);
+    generator_add(generator, "};\n}\n");
+    generator_add(generator, "static inline uint64_t cell_index(const Grid *grid, State state) {\n"
+                             "    uint64_t index = 0, offset;\n");
+    for (size_t v = 0; v < rules->state.count; v++) {
+        const char *field = generator_field(generator, rules->state.at[v]);
+        generator_add(
+            generator,
+            "    offset = (uint64_t)state.%s - grid->low[%zu];\n"
+            "    if (__builtin_expect(offset >= grid->extent[%zu], 0)) return UINT64_MAX;\n",
+            field, v, v);
+        if (rules->state.count == 1)
+            generator_add(generator, "    index = offset * TURNS;\n");
+        else
+            generator_add(generator, "    index += offset * grid->stride[%zu];\n", v);
+    }
+    generator_add(generator, "    return index;\n}\n");
+}
+
+static bool write_source(Job *job, Ask ask, Code *code) {
+    static const MoveActions ACTIONS = {
+        .head = "static inline Cell best_option(Run *run, State now, int turn, const Grid *grid, "
+                "Walk *walk)",
+        .before = "Options options = options_start(grid, walk);",
+        .on_start = "options_begin_move(&options);",
+        .on_part = "options_add_part(&options, next);",
+        .on_move = "if (options_add_move(run, &options, turn, gain, give, again)) goto done;",
+        .after = "return options_finish(run, &options, now, turn);",
+    };
+    if (code->source.count) return true;
+    Generator *generator = generator_new(job->context, job->rules);
+    if (!generator) return false;
+    add_file(generator, "src/native/support/sweep_grid.h");
+    add_definitions(generator, job->rules, ask);
+    generate_ending(generator);
+    add_file(generator, "src/native/support/sweep_options.c");
+    generate_moves(generator, &ACTIONS);
+    add_file(generator, "src/native/support/sweep_walk.c");
+    bool is_written = generator_finish(generator, &code->source);
+    generator_free(generator);
+    if (!is_written) code->source.count = 0;
+    return is_written;
+}
+
+double sweep_code_seconds(Job *job, Ask ask, bool is_worth_a_look) {
+    Code *code = code_of(job, ask);
+    if (!code) return INFINITY;
+    if (code->module) return 0;
+    if (code->seconds == 0 && !is_worth_a_look) return USUAL_COMPILE_SECONDS;
+    if (code->seconds == 0 && write_source(job, ask, code))
+        code->seconds = module_seconds(job->context, &code->source);
+    if (isinf(code->seconds))
+        job_decline(job, 0, "%s", *code->refusal ? code->refusal : "there is no C compiler");
+    return context_ok(job->context) ? code->seconds : INFINITY;
+}
+
+SweepFunction *sweep_code(Job *job, Ask ask) {
+    Code *code = code_of(job, ask);
+    if (!code || !write_source(job, ask, code)) return NULL;
+    if (!code->module && !*code->refusal)
+        code->module =
+            module_load(job->context, &code->source, code->refusal, sizeof code->refusal);
+    ModuleFunction *function = code->module ? module_function(code->module, "sweep_walk") : NULL;
+    if (function || !context_ok(job->context)) return (SweepFunction *)function;
+    code->seconds = INFINITY;
+    job_decline(job, 0, "%s", code->refusal);
+    return NULL;
+}

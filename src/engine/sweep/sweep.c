@@ -1,0 +1,354 @@
+/* The engine `sweep`: keeps one board, grows it by doubling, and reads the answers off it. */
+#include "engine/sweep/sweep.h"
+
+#include <math.h>
+
+#include "engine/job_shape.h"
+
+enum { MOVES_ANALYSED = 512, MARK_LIMIT = 1 << 22 };
+
+_Static_assert((int)GRID_AXES == (int)STATE_LIMIT, "a grid has an axis for each state variable");
+
+static const double SECONDS_A_FRESH_BYTE = 3e-10, SECONDS_WORTH_A_LOOK = 2e-6;
+
+typedef struct {
+    Job *job;
+    const Shape *shape; /* NULL if it is of no use */
+    Interval bounds[STATE_LIMIT];
+    Ask stored;         /* Grundy values stand in for the outcomes of rules with parts */
+    bool gives_outcome; /* from those */
+    Arena data;
+
+    Board board;
+    Cover cover;     /* of the board; cells that no sweep has filled are computed when asked for */
+    Context attempt; /* the filler's */
+    Filler filler;
+} Sweep;
+
+/* What a request needs done. */
+typedef struct {
+    Cover swept, board;
+    bool keeps_board;
+    double seconds;
+} Plan;
+
+static void *open_sweep(Job *job, Ask ask) {
+    const Rules *rules = job->rules;
+    const Shape *shape = job_shape(job);
+    bool fits = rules->state.count > 0 && rules->state.count <= STATE_LIMIT;
+    for (size_t v = 0; v < rules->state.count; v++) fits &= !rules->state.at[v]->depth;
+    if (!fits || !context_ok(job->context)) return NULL; /* job_shape has said why */
+    if (rules->has_parts && !rules->allows_grundy) {
+        job_decline(job, rules->parts_at.line, "the parts do not add up by Grundy values");
+        return NULL;
+    }
+    Sweep *sweep = memory_new(job->context, 1, sizeof *sweep);
+    if (!sweep) return NULL;
+    sweep->job = job;
+    sweep->shape = shape && shape->moves.count <= MOVES_ANALYSED ? shape : NULL;
+    for (size_t v = 0; v < rules->state.count; v++)
+        sweep->bounds[v] = shape ? shape->bounds[v] : (Interval){INT64_MIN, INT64_MAX};
+    sweep->stored = rules->has_parts ? ASK_GRUNDY : ask;
+    sweep->gives_outcome = sweep->stored != ask;
+    sweep->board = (Board){.count = rules->state.count,
+                           .cell_bytes = cell_bytes(sweep->stored),
+                           .turns = rules->is_partisan ? 2 : 1};
+    return sweep;
+}
+
+static void discard_board(Sweep *sweep) {
+    filler_free(&sweep->filler);
+    memory_free(sweep->job->context, sweep->board.grid.cells);
+    sweep->board.grid.cells = NULL;
+}
+
+static void close_sweep(void *self) {
+    Sweep *sweep = self;
+    discard_board(sweep);
+    arena_free(sweep->job->context, &sweep->data);
+    memory_free(sweep->job->context, sweep);
+}
+
+/* ---- Cells ---- */
+
+/* False unless the board has the cell, or is meant to hold all that it needs. */
+static bool find_cell(const Sweep *sweep, Span position, uint64_t *index) {
+    const Board *board = &sweep->board;
+    if (!board->grid.cells || !board_index(board, position_state(position), index)) return false;
+    if (board->turns == 2) *index += (uint64_t)position_turn(position);
+    return board_cell(board, *index) >= CELL_VALUES ||
+           cover_holds(&sweep->cover, position_state(position));
+}
+
+static int64_t cell_value(const Sweep *sweep, uint64_t cell) {
+    if (sweep->gives_outcome) return cell == GRUNDY_BIAS ? ZM_LOSS : ZM_WIN;
+    return (int64_t)(cell - (sweep->stored == ASK_OUTCOME  ? OUTCOME_BIAS
+                             : sweep->stored == ASK_GRUNDY ? GRUNDY_BIAS
+                                                           : MARGIN_BIAS));
+}
+
+static Verdict decline_poisoned(Sweep *sweep) {
+    return job_decline(sweep->job, 0, "play may leave its box, repeat a position or meet an error");
+}
+
+/* ---- Planning ---- */
+
+static double board_bytes(const Sweep *sweep, const Cover *cover) {
+    return hull_cells(&cover->box) * sweep->board.turns * (double)sweep->board.cell_bytes;
+}
+
+static bool box_holds(const Hull *outer, const Hull *inner) {
+    for (size_t v = 0; v < outer->count; v++)
+        if (inner->of[v].low < outer->of[v].low || inner->of[v].high > outer->of[v].high)
+            return false;
+    return true;
+}
+
+/* Makes room for twice as much as the old board had, if that is in proportion. */
+static void widen(Sweep *sweep, double room, Plan *plan) {
+    const Cover *old = &sweep->cover;
+    Hull starts = hull_doubled(&old->starts, &plan->swept.starts, old->box.of, sweep->bounds);
+    Cover wide;
+    if (!cover_find(sweep->job, sweep->shape, &starts, &wide) ||
+        !box_holds(&wide.box, &plan->swept.box))
+        return;
+    double bytes = board_bytes(sweep, &wide),
+           needed = board_bytes(sweep, &plan->swept) + board_bytes(sweep, old);
+    if (bytes > room / 2 || bytes > 16 * needed + 1e6) return;
+    cover_price(sweep->job, NULL, &wide);
+    plan->board = wide;
+}
+
+/* False after job_decline or a failure. */
+static bool make_plan(Sweep *sweep, const Hull *asked, Plan *plan) {
+    Job *job = sweep->job;
+    bool has_board = sweep->board.grid.cells;
+    double room = 0.8 * (double)memory_left(job->context) +
+                  (has_board ? board_bytes(sweep, &sweep->cover) : 0);
+    bool fits = cover_find(job, sweep->shape, asked, &plan->swept) &&
+                board_bytes(sweep, &plan->swept) < 64 * room;
+    if (fits) cover_price(job, sweep->shape, &plan->swept);
+    if (!fits || isinf(plan->swept.seconds) || board_bytes(sweep, &plan->swept) > room) {
+        job_decline(job, 0, "its table would not fit in memory");
+        return false;
+    }
+    plan->board = plan->swept;
+    plan->keeps_board = has_board && box_holds(&sweep->cover.box, &plan->swept.box);
+    if (has_board && !plan->keeps_board) widen(sweep, room, plan);
+    plan->seconds = plan->swept.seconds + 2e-5;
+    if (!plan->keeps_board)
+        plan->seconds += SECONDS_A_FRESH_BYTE * board_bytes(sweep, &plan->swept);
+    return context_ok(job->context);
+}
+
+static Hull asked_hull(const Sweep *sweep, const Request *request) {
+    return hull_of_request(request, sweep->board.count, sweep->bounds);
+}
+
+static double estimate(void *self, const Request *request) {
+    Sweep *sweep = self;
+    size_t found = 0;
+    for (uint64_t index; !request->axis_count && found < request->count &&
+                         find_cell(sweep, request->positions[found], &index);
+         found++) {
+        if (board_cell(&sweep->board, index) != CELL_POISONED) continue;
+        decline_poisoned(sweep);
+        return INFINITY;
+    }
+    if (found == request->count) return 0;
+    Hull asked = asked_hull(sweep, request);
+    if (hull_is_empty(&asked)) return 0;
+    Plan plan;
+    if (!make_plan(sweep, &asked, &plan)) return INFINITY;
+    if (request->axis_count) plan.seconds += 3e-9 * hull_cells(&asked);
+    return plan.seconds +
+           sweep_code_seconds(sweep->job, sweep->stored, plan.swept.seconds > SECONDS_WORTH_A_LOOK);
+}
+
+/* ---- Filling ---- */
+
+/* A cell that play never reaches may hold an endless loop, so work that runs far over its
+ * estimate is given up. */
+static void begin_attempt(Sweep *sweep, double seconds) {
+    sweep->attempt = context_fork(sweep->job->context, 3 + 50 * seconds);
+    sweep->attempt.activity = "sweeping";
+}
+
+static Verdict give_up(Sweep *sweep) {
+    Context *context = sweep->job->context;
+    discard_board(sweep);
+    if (sweep->attempt.out_of_memory) context_join(context, &sweep->attempt);
+    if (!context_ok(context) || !context_poll(context)) return FAILED;
+    return job_decline(sweep->job, 0, "it took far longer than expected");
+}
+
+static Verdict load_code(Sweep *sweep) {
+    Job *job = sweep->job;
+    Board *board = &sweep->board;
+    if (board->function) return ANSWERED;
+    if (!board->data)
+        board->data = binding_data(job->context, job->rules, job->machine, &sweep->data);
+    if (board->data)
+        board->function = sweep_code(job, sweep->stored);
+    else
+        job_decline(job, 0, "a constant has an error");
+    board->order = order_find(sweep->shape, board->count);
+    return !context_ok(job->context) ? FAILED : board->function ? ANSWERED : DECLINED;
+}
+
+static bool replace_board(Sweep *sweep, const Cover *cover) {
+    Board *board = &sweep->board;
+    discard_board(sweep);
+    sweep->cover = *cover;
+    uint64_t cells = (uint64_t)board->turns;
+    for (size_t i = board->count; i-- > 0;) {
+        size_t v = board->order.axes[i];
+        board->grid.low[v] = (uint64_t)cover->box.of[v].low;
+        board->grid.extent[v] = (uint64_t)(cover->box.of[v].high - cover->box.of[v].low + 1);
+        board->grid.stride[v] = cells;
+        cells *= board->grid.extent[v];
+    }
+    if (sweep->stored == ASK_GRUNDY)
+        board->mark_count = (uint32_t)(cells < MARK_LIMIT / 2 ? 2 * cells + 64 : MARK_LIMIT);
+    board->grid.cells = memory_new(&sweep->attempt, cells, board->cell_bytes);
+    return board->grid.cells && filler_start(&sweep->attempt, board, &sweep->filler);
+}
+
+static Verdict sweep_over(Sweep *sweep, const Hull *asked) {
+    Plan plan;
+    if (!make_plan(sweep, asked, &plan)) return context_ok(sweep->job->context) ? DECLINED : FAILED;
+    Verdict verdict = load_code(sweep);
+    if (verdict != ANSWERED) return verdict;
+    begin_attempt(sweep, plan.seconds);
+    bool is_filled = (plan.keeps_board || replace_board(sweep, &plan.board)) &&
+                     fill_cover(&sweep->filler, &plan.swept);
+    return is_filled ? ANSWERED : give_up(sweep);
+}
+
+/* Gives a value, or CELL_OUTSIDE. */
+static Verdict read_cell(Sweep *sweep, uint64_t index, uint64_t *cell) {
+    *cell = board_cell(&sweep->board, index);
+    if (*cell == CELL_MISSING) {
+        if (!context_tick(sweep->job->context, 200)) return FAILED;
+        begin_attempt(sweep, sweep->cover.seconds);
+        if (!fill_cell(&sweep->filler, index)) return give_up(sweep);
+        *cell = board_cell(&sweep->board, index);
+    }
+    return *cell == CELL_POISONED ? decline_poisoned(sweep) : ANSWERED;
+}
+
+static Verdict values(void *self, Request *request) {
+    Sweep *sweep = self;
+    Verdict verdict = ANSWERED;
+    uint64_t index = 0, cell;
+    size_t found = 0;
+    while (found < request->count && find_cell(sweep, request->positions[found], &index)) found++;
+    if (found < request->count) {
+        Hull asked = asked_hull(sweep, request);
+        verdict = sweep_over(sweep, &asked);
+    }
+    for (size_t i = 0; verdict == ANSWERED && i < request->count; i++) {
+        find_cell(sweep, request->positions[i], &index);
+        verdict = read_cell(sweep, index, &cell);
+        request->values[i] = cell_value(sweep, cell);
+    }
+    return verdict;
+}
+
+/* ---- Tables ---- */
+
+/* How many cells have each small value, so that few reach the tally one by one. */
+enum { SMALL_VALUES = 1024 };
+
+typedef struct {
+    uint64_t small[2 * SMALL_VALUES];
+    Tally large;
+} Counts;
+
+static bool count_value(Context *context, Counts *counts, int64_t value) {
+    if (value < -SMALL_VALUES || value >= SMALL_VALUES)
+        return tally_add(context, &counts->large, value, 1);
+    counts->small[value + SMALL_VALUES]++;
+    return true;
+}
+
+static bool hand_over(Context *context, const Counts *counts, Tally *tally) {
+    for (int64_t value = -SMALL_VALUES; value < SMALL_VALUES; value++)
+        if (!tally_add(context, tally, value, counts->small[value + SMALL_VALUES])) return false;
+    for (size_t i = 0; i < counts->large.counts.count; i++)
+        if (!tally_add(context, tally, counts->large.counts.at[i].value,
+                       counts->large.counts.at[i].cells))
+            return false;
+    return true;
+}
+
+/* Reads the cells from `state` on along the board's innermost axis. */
+static Verdict read_line(Sweep *sweep, const Request *request, const int64_t *state, int64_t last,
+                         Counts *counts) {
+    Context *context = sweep->job->context;
+    const Board *board = &sweep->board;
+    size_t inner = board->order.axes[board->count - 1], place = 0, pace = 0;
+    for (const Axis *axis = request->axes; axis < request->axes + request->axis_count; axis++) {
+        place += axis->stride * (size_t)(state[axis->variable->index] - axis->low);
+        if (axis->variable->index == inner) pace = axis->stride;
+    }
+    uint64_t index, cell;
+    board_index(board, state, &index);
+    if (board->turns == 2) index += (uint64_t)position_turn(request->positions[0]);
+    for (int64_t at = state[inner]; at <= last;
+         at++, place += pace, index += (uint64_t)board->turns) {
+        cell = board_cell(board, index);
+        Verdict verdict = cell >= CELL_VALUES ? ANSWERED : read_cell(sweep, index, &cell);
+        if (verdict != ANSWERED) return verdict;
+        if (cell == CELL_OUTSIDE) continue;
+        if (request->values)
+            request->values[place] = cell_value(sweep, cell);
+        else if (!count_value(context, counts, cell_value(sweep, cell)))
+            return FAILED;
+    }
+    return context_tick(context, 20 + 2 * (last - state[inner])) ? ANSWERED : FAILED;
+}
+
+static bool next_line(const Board *board, const Hull *asked, int64_t *state) {
+    for (size_t i = board->count - 1; i-- > 0;) {
+        size_t v = board->order.axes[i];
+        if (++state[v] <= asked->of[v].high) return true;
+        state[v] = asked->of[v].low;
+    }
+    return false;
+}
+
+static Verdict table(void *self, Request *request) {
+    Sweep *sweep = self;
+    Context *context = sweep->job->context;
+    const Board *board = &sweep->board;
+    Hull asked = asked_hull(sweep, request);
+    if (hull_is_empty(&asked)) return ANSWERED;
+    Verdict verdict = sweep_over(sweep, &asked);
+    Counts counts = {0};
+    int64_t state[STATE_LIMIT];
+    for (size_t v = 0; v < asked.count; v++) state[v] = asked.of[v].low;
+    for (bool more = verdict == ANSWERED; more;
+         more = verdict == ANSWERED && next_line(board, &asked, state))
+        verdict = read_line(sweep, request, state,
+                            asked.of[board->order.axes[board->count - 1]].high, &counts);
+    if (verdict == ANSWERED && !request->values && !hand_over(context, &counts, request->tally))
+        verdict = FAILED;
+    tally_free(context, &counts.large);
+    return verdict;
+}
+
+static const char *method(void *self) {
+    (void)self;
+    return "dense sweep on compiled rules";
+}
+
+const Engine sweep_engine = {
+    .name = "sweep",
+    .open = open_sweep,
+    .close = close_sweep,
+    .estimate = estimate,
+    .values = values,
+    .method = method,
+    .table = table,
+};

@@ -174,11 +174,13 @@ static void begin_attempt(Sweep *sweep, double seconds) {
     sweep->attempt.activity = "sweeping";
 }
 
-static Verdict give_up(Sweep *sweep) {
+static Verdict end_attempt(Sweep *sweep) {
     Context *context = sweep->job->context;
+    if (context_ok(&sweep->attempt))
+        return context_join(context, &sweep->attempt) ? ANSWERED : FAILED;
     discard_board(sweep);
-    if (sweep->attempt.out_of_memory) context_join(context, &sweep->attempt);
-    if (!context_ok(context) || !context_poll(context)) return FAILED;
+    if (!sweep->attempt.out_of_memory) sweep->attempt.status = ZM_OK;
+    if (!context_join(context, &sweep->attempt) || !context_poll(context)) return FAILED;
     return job_decline(sweep->job, 0, "it took far longer than expected");
 }
 
@@ -220,9 +222,9 @@ static Verdict sweep_over(Sweep *sweep, const Hull *asked) {
     Verdict verdict = load_code(sweep);
     if (verdict != ANSWERED) return verdict;
     begin_attempt(sweep, plan.seconds);
-    bool is_filled = (plan.keeps_board || replace_board(sweep, &plan.board)) &&
-                     fill_cover(&sweep->filler, &plan.swept);
-    return is_filled ? ANSWERED : give_up(sweep);
+    if (plan.keeps_board || replace_board(sweep, &plan.board))
+        fill_cover(&sweep->filler, &plan.swept);
+    return end_attempt(sweep);
 }
 
 /* Gives a value, or CELL_OUTSIDE. */
@@ -231,7 +233,9 @@ static Verdict read_cell(Sweep *sweep, uint64_t index, uint64_t *cell) {
     if (*cell == CELL_MISSING) {
         if (!context_tick(sweep->job->context, 200)) return FAILED;
         begin_attempt(sweep, sweep->cover.seconds);
-        if (!fill_cell(&sweep->filler, index)) return give_up(sweep);
+        fill_cell(&sweep->filler, index);
+        Verdict verdict = end_attempt(sweep);
+        if (verdict != ANSWERED) return verdict;
         *cell = board_cell(&sweep->board, index);
     }
     return *cell == CELL_POISONED ? decline_poisoned(sweep) : ANSWERED;

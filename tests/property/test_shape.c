@@ -1,0 +1,319 @@
+/* The normal form against the interpreter: the same moves in the same order, the same endings, and
+ * no error outside the hazards. */
+#include <stdlib.h>
+
+#include "shape/closure.h"
+#include "support/agreement.h"
+#include "support/grammar.h"
+
+typedef struct {
+    Context *context;
+    const char *text;
+    Rules *rules;
+    Machine *machine;
+    Shape *shape;
+} Subject;
+
+static Subject subject_open(const char *text) {
+    Subject subject = {.context = zm_context_new(), .text = text};
+    subject.rules = rules_read(subject.context, "test", text, strlen(text), NULL);
+    if (!subject.rules) fail_msg("%s\n%s", zm_message(subject.context), text);
+    subject.machine = machine_new(subject.context, subject.rules);
+    assert_true(machine_set_params(subject.machine, (Given[4]){0}, NULL));
+    subject.shape = shape_new(subject.context, subject.rules, subject.machine);
+    assert_non_null(subject.shape);
+    return subject;
+}
+
+static void subject_close(Subject *subject) {
+    shape_free(subject->context, subject->shape);
+    machine_free(subject->machine);
+    rules_free(subject->context, subject->rules);
+    assert_int_equal(subject->context->budget->memory_used, 0);
+    zm_context_free(subject->context);
+}
+
+/* A move as numbers. */
+typedef struct {
+    int64_t order[3], arguments[6], next[4], part_count, gain, give, again;
+} Found;
+
+typedef struct {
+    Found at[400];
+    size_t count;
+    bool is_unsure; /* an opaque symbol raised an error */
+} Finds;
+
+static bool note_step(void *user, const Step *step) {
+    Finds *finds = user;
+    assert_true(finds->count < COUNT_OF(finds->at));
+    Found *found = &finds->at[finds->count++];
+    *found = (Found){.order = {(int64_t)step->move->index},
+                     .part_count = (int64_t)step->part_count,
+                     .gain = step->gain,
+                     .give = step->give,
+                     .again = step->again};
+    for (size_t i = 0; i < step->arguments.count; i++) found->arguments[i] = step->arguments.at[i];
+    for (size_t i = 0; i < step->parts.count; i++) found->next[i] = step->parts.at[i];
+    return true;
+}
+
+static void evaluate_all(const Linear *forms, size_t count, const int64_t *symbols,
+                         int64_t *values) {
+    for (size_t i = 0; i < count; i++) assert_true(linear_value(&forms[i], symbols, &values[i]));
+}
+
+static bool has_opaque(const Piece *piece) {
+    return piece->kinds & 1U << SYMBOL_OPAQUE;
+}
+
+static void find_points(const Subject *subject, const Piece *piece, int64_t *symbols, size_t from,
+                        Finds *finds) {
+    for (; from < piece->symbol_count; from++) {
+        if (piece_symbol(subject->shape, piece, from).kind != SYMBOL_ARGUMENT) continue;
+        for (symbols[from] = -8; symbols[from] <= 16; symbols[from]++)
+            find_points(subject, piece, symbols, from + 1, finds);
+        return;
+    }
+    if (!piece_complete(subject->context, subject->shape, piece, subject->machine, ~0U, symbols)) {
+        finds->is_unsure |= has_opaque(piece);
+        return;
+    }
+    if (!piece_holds(piece, symbols)) return;
+    assert_true(finds->count < COUNT_OF(finds->at));
+    Found *found = &finds->at[finds->count++];
+    *found = (Found){.order = {piece->move ? (int64_t)piece->move->index : piece->outcome},
+                     .part_count = (int64_t)piece->part_count,
+                     .again = piece->again};
+    evaluate_all(piece->ranks.at, piece->ranks.count, symbols, found->order + 1);
+    evaluate_all(piece->arguments.at, piece->arguments.count, symbols, found->arguments);
+    evaluate_all(piece->next, 2 * piece->part_count, symbols, found->next);
+    evaluate_all(&piece->gain, 1, symbols, &found->gain);
+    evaluate_all(&piece->give, 1, symbols, &found->give);
+}
+
+static int by_order(const void *a, const void *b) {
+    const int64_t *left = ((const Found *)a)->order, *right = ((const Found *)b)->order;
+    for (size_t i = 0; i < 3; i++)
+        if (left[i] != right[i]) return left[i] < right[i] ? -1 : 1;
+    return 0;
+}
+
+/* False if an opaque symbol has an error here. */
+static bool find_all(const Subject *subject, Pieces pieces, const int64_t *state, int turn,
+                     Finds *finds) {
+    finds->count = 0;
+    finds->is_unsure = false;
+    for (const Piece *piece = pieces.at; piece < pieces.at + pieces.count; piece++) {
+        int64_t symbols[SYMBOL_LIMIT] = {state[0], state[1]};
+        if (piece->turn != 1 - turn) find_points(subject, piece, symbols, 2, finds);
+    }
+    qsort(finds->at, finds->count, sizeof *finds->at, by_order);
+    for (size_t i = 0; i < finds->count; i++) finds->at[i].order[1] = finds->at[i].order[2] = 0;
+    return !finds->is_unsure;
+}
+
+static void expect(const Subject *subject, const int64_t *state, bool holds, const char *what) {
+    if (!holds) fail_msg("%s at x=%d y=%d:\n%s", what, (int)state[0], (int)state[1], subject->text);
+}
+
+static bool check_state(const Subject *subject, const int64_t *state, int turn) {
+    const Shape *shape = subject->shape;
+    static Finds ours, theirs;
+    if (!find_all(subject, shape->hazards, state, turn, &ours) || ours.count) return false;
+    Ending ending;
+    theirs.count = 0;
+    bool ran = machine_ending(subject->machine, state, turn, &ending) &&
+               machine_moves(subject->machine, state, turn, NULL, note_step, &theirs);
+    context_recover(subject->context);
+    if (!ran) {
+        const char *const OPAQUE_ERRORS[] = {"isqrt", "/ (", "[x*y]"};
+        bool is_excused = false;
+        for (size_t i = 0; i < COUNT_OF(OPAQUE_ERRORS); i++)
+            is_excused |= strstr(subject->text, OPAQUE_ERRORS[i]) != NULL;
+        expect(subject, state, is_excused, "an error outside the hazards");
+        return false;
+    }
+    if (!find_all(subject, shape->moves, state, turn, &ours)) return false;
+    expect(subject, state,
+           ours.count == theirs.count &&
+               memcmp(ours.at, theirs.at, ours.count * sizeof *ours.at) == 0,
+           "other moves");
+    if (!find_all(subject, shape->endings, state, turn, &ours)) return false;
+    expect(subject, state, ours.count == ending.is_over, "another ending");
+    if (ending.is_over && !subject->rules->is_scoring)
+        expect(subject, state, ours.at[0].order[0] == ending.outcome, "another outcome");
+    if (!find_all(subject, shape->ongoing, state, turn, &ours)) return false;
+    expect(subject, state, ours.count == !ending.is_over, "another ongoing set");
+    return true;
+}
+
+static const char TERMS[] =
+    "$v@$v@$v + $s@$v - $v@2*$v - $p@min($v, $v)@max($v, $p)@abs($v - $v)@($v - $p) / 2@$v % 3@"
+    "($v - 4) % -3@$v / -2@($v & 1)@($v >> 1)@(~$v)@min($v, $v, $4)@($v if $v > $s else $s)@turn@"
+    "A[$v]@A[-1]@[$v, $p][$v % 2]@sum(A[$v:$v+$p])@sum(A[:$v])@sum(A[-3:$v])@len(A[$v:$v])@"
+    "sum(A[j] for j in $v..$v)@sum(A[5-j] for j in 1..$v)@half($v, $v)@popcount($v)@$v * $v@"
+    "isqrt($v - 1)@6 / ($v - 2)@A[x*y]@bits($v)@G[$v % 2][1]@($v < $v)";
+
+static void write_term(Grammar *grammar, const char *before, const char *after) {
+    grammar_write(grammar, before);
+    grammar_write_any(grammar, TERMS);
+    grammar_write(grammar, after);
+}
+
+static void write_condition(Grammar *grammar, const char *before, const char *after) {
+    write_term(grammar, before, "");
+    grammar_write_any(
+        grammar,
+        " < @ <= @ == @ != @ >= @ > $s or $v < @ > 0 and not $v == @ in 1..@ in [1, 4] or ");
+    write_term(grammar, "", after);
+}
+
+static void write_move(Grammar *grammar, char name, bool scores, bool splits) {
+    grammar->scope = (Scope){.integers = "xy"};
+    grammar_write(grammar, (char[]){'m', 'o', 'v', 'e', ' ', name, 0});
+    if (random_chance(&grammar->random, 75)) {
+        grammar_write_any(
+            grammar,
+            "(k in 1..x)@(k in 1..min(x, y))@(k in -2..$4)@(k in [2, 1, 2, 5])@(k in A)@"
+            "(k in 1..(x-1)/2)@(k in [x, y, 2])@(k in 0..2*y)@(k in indices(A))@"
+            "(d in G, k in d[0]..y)@(h in 0..x, k in h..y)@(d in [[x, 1], [y, 1]], k in d)");
+        scope_add(grammar->scope.integers, "k");
+    }
+    if (random_chance(&grammar->random, 40)) write_condition(grammar, " if ", "");
+    grammar_write(grammar, ":\n    pass");
+    if (random_chance(&grammar->random, 30)) write_term(grammar, "\nt = ", "\nrequire t != $4");
+    if (scores) write_term(grammar, "\ngain ", "");
+    if (scores)
+        grammar_write_any(grammar, "@@\ngive $v@\nfor j in x..y: gain A[j]@\nfor v in "
+                                   "A[y:x]: give v@\nagain");
+    if (splits) {
+        write_term(grammar, "\npart(", ", y)");
+        write_condition(grammar, "\nif ", ": part($v, $v - 1)");
+    } else {
+        write_term(grammar, "\nx -= ", "");
+        if (random_chance(&grammar->random, 40)) write_condition(grammar, "\nif ", ": x, y = y, x");
+        grammar_write_any(grammar, "@\ny -= 1@\ny = $v@\nfor j in 1..2: y -= j@\ny = max(y, $v)");
+    }
+    grammar_end_line(grammar);
+}
+
+static void write_rules(uint64_t seed, char *text, size_t capacity) {
+    Grammar grammar = {.random = {seed}, .scope = {.integers = "xy"}};
+    grammar_aim(&grammar, text, capacity);
+    grammar_write(&grammar, "A = [3, -1, 4, 1, 5, 2]\nG = [[1, 2], [0, 3], [1, 2]]\n"
+                            "def half(a, b):\n    if a > b: return a / 2\n    return b\n"
+                            "def bits(a): return popcount(a)\n");
+    grammar_write_any(&grammar,
+                      "state x, y\n@state x, y in 0..9\n@state x in -2..8, y in 0..x+7\n");
+    bool scores = seed % 3 == 0, splits = seed % 7 == 1 && !scores;
+    if (!splits && random_chance(&grammar.random, 40))
+        write_condition(&grammar, scores ? "end if " : "lose if ", "\n");
+    if (!splits && !scores) grammar_write_any(&grammar, "@@@win if x == y\n@winner y if x == 1\n");
+    write_move(&grammar, 'a', scores, splits);
+    if (random_chance(&grammar.random, 40)) write_move(&grammar, 'b', scores, splits);
+}
+
+static void pieces_match_the_interpreter(void **unused) {
+    (void)unused;
+    size_t cases = case_count(500), fitting = 0, checked = 0;
+    for (uint64_t seed = first_seed(); seed < first_seed() + cases; seed++) {
+        char text[4096];
+        write_rules(seed, text, sizeof text);
+        Subject subject = subject_open(text);
+        fitting += !subject.shape->misfit;
+        Random random = {seed};
+        for (int i = 0; !subject.shape->misfit && i < 12; i++) {
+            int64_t state[2];
+            state[0] = random_between(&random, 0, 7);
+            state[1] = random_between(&random, 0, 7);
+            checked += check_state(&subject, state, i % 2);
+        }
+        subject_close(&subject);
+    }
+    assert_true(fitting > cases * 9 / 10);
+    assert_true(checked > cases * 6);
+}
+
+static void spelling_makes_no_difference(void **unused) {
+    (void)unused;
+    static const char *const SPELLINGS[] = {
+        "state x, y\nmove m(k in 1..min(x, y)): x -= k; y -= k\n",
+        "state x, y\nmove m(k in 1..x): y -= k; x = x - k\n",
+        "state x, y\nmove m(k in 0..x+y) if k > 0:\n    t = min(y, x)\n    require k <= t\n    x, "
+        "y = x - k, y - k\n",
+        "state x, y\ndef less(a, b): return a - b\nmove m(k in 1..max(x, y)): x = less(x, k); y = "
+        "less(y, k)\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(SPELLINGS); i++) {
+        Subject subject = subject_open(SPELLINGS[i]);
+        assert_int_equal(subject.shape->moves.count, 1);
+        const Piece *piece = subject.shape->moves.at;
+        assert_int_equal(piece->kinds, PLAIN_KINDS);
+        assert_int_equal(piece->constraints.count, 3);
+        assert_true(linear_equal(&piece->next[1], &(Linear){.of = {0, 1, -1}}));
+        subject_close(&subject);
+    }
+}
+
+static void a_closure_bounds_what_play_reaches(void **unused) {
+    (void)unused;
+    Subject subject =
+        subject_open("P = [1] * 100\nstate i, m\nmove take(x in 1..2*m) if i + x <= len(P):\n"
+                     "    gain sum(P[i:i+x]); i += x; m = max(m, x)\n");
+    assert_int_equal(subject.shape->moves.count, 2);
+    Interval start[] = {{0, 0}, {1, 1}};
+    Closure closure;
+    closure_find(subject.context, subject.shape, start, &closure);
+    closure_refine(subject.context, subject.shape, start, &closure);
+    assert_int_equal(closure.box[0].high, 100);
+    assert_int_equal(closure.box[1].low, 1);
+    assert_int_equal(closure.box[1].high, 51);
+    subject_close(&subject);
+}
+
+static bool is_safe_up_to(const char *text, int64_t top) {
+    Subject subject = subject_open(text);
+    Linear room[2];
+    int line;
+    bool is_safe =
+        shape_is_safe(subject.shape, shape_box(subject.shape, &(Interval){0, top}, room), &line);
+    subject_close(&subject);
+    return is_safe;
+}
+
+static void errors_make_a_region_unsafe(void **unused) {
+    (void)unused;
+    const char *indexes = "A = [1, 2, 3]\nstate i\nend if i == 3\nmove m: gain A[i]; i += 1\n";
+    assert_true(is_safe_up_to(indexes, 3));
+    assert_false(is_safe_up_to(indexes, 4));
+    const char *overflows = "state n\nmove m: n = n * 10**16 - n * 10**16\n";
+    assert_true(is_safe_up_to(overflows, 900));
+    assert_false(is_safe_up_to(overflows, 923));
+}
+
+static void a_misfit_names_its_line(void **unused) {
+    (void)unused;
+    static const char *const MISFITS[] = {
+        "\nstate a[]\nmove m: del a[0]\n",
+        "state h in 1..\nmove m(d in divisors(h)): h = d\n",
+        "state n\nmove m: n = sum(digits(n)); t = digits(n); n = t[0]\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(MISFITS); i++) {
+        Subject subject = subject_open(MISFITS[i]);
+        assert_non_null(subject.shape->misfit);
+        assert_int_equal(subject.shape->misfit_line, 2);
+        subject_close(&subject);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(pieces_match_the_interpreter),
+        cmocka_unit_test(spelling_makes_no_difference),
+        cmocka_unit_test(a_closure_bounds_what_play_reaches),
+        cmocka_unit_test(errors_make_a_region_unsafe),
+        cmocka_unit_test(a_misfit_names_its_line),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

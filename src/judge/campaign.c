@@ -260,6 +260,12 @@ static void try_limits(Campaign *campaign) {
         try_roles(campaign, ends[i], HIGHEST, LOWEST, &random);
     }
     try_roles(campaign, ANY, LITTLE, HIGHEST, &random);
+    for (int bits = 16; bits <= 32; bits *= 2) {
+        Dial wrapping = {bits == 16 ? AIM_PAST_16_BITS : AIM_PAST_32_BITS, UINT64_MAX};
+        if (!can_grow(campaign, sites_with(campaign, ROLE_VALUE), UINT64_C(1) << bits)) break;
+        try_roles(campaign, wrapping, LOWEST, LOWEST, &random);
+        try_roles(campaign, wrapping, LITTLE, LITTLE, &random);
+    }
     for (size_t round = 0; round < campaign->count / 15; round++) {
         for (size_t site = 0; site < site_count; site++)
             campaign->dials[site] = ends[random_between(&random, 0, COUNT_OF(ends) - 1)];

@@ -51,6 +51,13 @@ static int64_t power_of_two(Dice *dice, const Choice *choice, Dial dial, int64_t
     return fits ? value : uniform(dice, choice, dial);
 }
 
+static int64_t past_bits(Dice *dice, const Choice *choice, Dial dial) {
+    int64_t unit = INT64_C(1) << (dial.aim == AIM_PAST_16_BITS ? 16 : 32);
+    int64_t most = choice->range.high / unit;
+    if (most < 1) return uniform(dice, choice, dial);
+    return unit * random_between(&dice->random, 1, most < 9 ? most : 9);
+}
+
 int64_t dice_size(Dice *dice, const Choice *choice, Dial dial) {
     if (dial.aim != AIM_ANYWHERE) return near_end(dice, choice, dial);
     uint64_t last = last_rank(choice, dial);
@@ -59,6 +66,7 @@ int64_t dice_size(Dice *dice, const Choice *choice, Dial dial) {
 }
 
 int64_t dice_value(Dice *dice, const Choice *choice, Dial dial) {
+    if (dial.aim >= AIM_PAST_16_BITS) return past_bits(dice, choice, dial);
     if (dial.aim != AIM_ANYWHERE) return near_end(dice, choice, dial);
     uint64_t last = last_rank(choice, dial), kind = up_to(dice, 99);
     if (kind < 7) return choice_value(choice, up_to(dice, least(last, 2)));

@@ -5,7 +5,8 @@
 #include "base/random.h"
 #include "judge/sample.h"
 
-typedef enum { AIM_ANYWHERE, AIM_LOW, AIM_HIGH } Aim;
+/* The last two are for values that are 0 when cut to 16 or 32 bits. */
+typedef enum { AIM_ANYWHERE, AIM_LOW, AIM_HIGH, AIM_PAST_16_BITS, AIM_PAST_32_BITS } Aim;
 
 /* How to draw the values of one site. */
 typedef struct {

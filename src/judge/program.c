@@ -186,7 +186,8 @@ static bool build_native(Building *building, bool is_cpp) {
            run_tool(building) && ADD_WORDS(program, executable);
 }
 
-/* The driver's report is the interpreter's own path, then "program", or "class" and its methods. */
+/* The driver's report is the interpreter's own path, then "program", or a class's imports and
+ * methods. */
 static bool build_python(Building *building) {
     Program *program = building->program;
     const char *driver = save_support(building, "driver.py");
@@ -198,13 +199,14 @@ static bool build_python(Building *building) {
     const char *interpreter = strsep(&report, "\n"), *kind = strsep(&report, "\n");
     if (!kind || !*interpreter)
         return context_fail(building->context, ZM_SYSTEM, "%s is not Python 3", tool);
-    if (!building->layout || strcmp(kind, "class") != 0)
+    if (!building->layout || strcmp(kind, "program") == 0)
         return ADD_WORDS(program, interpreter, "-B", building->path);
     Methods methods = {0};
     size_t count;
     if (methods_of_report(building->context, report, &methods) &&
         take_method(building, &methods, &count))
-        ADD_WORDS(program, interpreter, "-B", driver, "call", building->path, program->method);
+        ADD_WORDS(program, interpreter, "-B", driver, "call", building->path, program->method,
+                  kind);
     memory_free(building->context, methods.at);
     return context_ok(building->context);
 }

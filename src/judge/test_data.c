@@ -61,18 +61,24 @@ static bool add_to_pool(void *user, Trial *trial, Stage stage) {
     return false;
 }
 
+/* Answers are mixed within each stage. */
+static size_t use_of(const TestCase *test) {
+    return test->answer_number * STAGE_COUNT + test->stage;
+}
+
 /* Of the wanted stage if there is one left, then with the rarest answer, then of most merit. */
 static bool is_better(const TestCase *a, const TestCase *b, Stage stage, const size_t *uses) {
+    if (!a->answer.count != !b->answer.count) return a->answer.count; /* no cases test nothing */
     if ((a->stage == stage) != (b->stage == stage)) return a->stage == stage;
-    if (uses[a->answer_number] != uses[b->answer_number])
-        return uses[a->answer_number] < uses[b->answer_number];
+    if (uses[use_of(a)] != uses[use_of(b)]) return uses[use_of(a)] < uses[use_of(b)];
     return a->merit > b->merit;
 }
 
 static void choose(Pool *pool, size_t count) {
     static const Stage turns[] = {STAGE_LIMITS, STAGE_TINY, STAGE_RANDOM, STAGE_RANDOM};
     TestData *data = pool->data;
-    size_t *uses = memory_new(pool->context, word_set_count(&pool->answers) + 1, sizeof *uses);
+    size_t *uses =
+        memory_new(pool->context, word_set_count(&pool->answers) * STAGE_COUNT, sizeof *uses);
     for (size_t n = 0; n < count && context_tick(pool->context, (int64_t)data->cases.count); n++) {
         TestCase *best = NULL;
         for (size_t i = 0; i < data->cases.count; i++) {
@@ -83,7 +89,7 @@ static void choose(Pool *pool, size_t count) {
         }
         if (!best) break;
         best->is_chosen = true;
-        uses[best->answer_number]++;
+        uses[use_of(best)]++;
     }
     memory_free(pool->context, uses);
 }

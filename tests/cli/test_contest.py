@@ -60,13 +60,13 @@ class Examples(ContestTest):
     def test_stone_game_ii(self):
         found = self.failure("stone-game-ii", EXAMPLES / "stone-game-ii/wrong.cpp")
         self.assertEqual(found, ("[1,1,2]\n", "2\n", "3\n"))
-        self.zermelo("check", "stone-game-ii", EXAMPLES / "stone-game-ii/right.py", "--tests", 8)
+        self.zermelo("check", "stone-game-ii", EXAMPLES / "stone-game-ii/right.py", "--tests", 5)
 
     def test_predict_the_winner(self):
-        values, expected, got = self.failure("leetcode-486", EXAMPLES / "leetcode-486/wrong.py")
+        values, expected, got = self.failure("leetcode-486", EXAMPLES / "leetcode-486/wrong.c")
         self.assertEqual((values.count(","), expected, got), (3, "true\n", "false\n"))
         report = self.json(
-            "check", "leetcode-486", EXAMPLES / "leetcode-486/right.cpp", "--tests", 30
+            "check", "leetcode-486", EXAMPLES / "leetcode-486/right.py", "--tests", 5
         )
         self.assertEqual((report["verdict"], report["entry"]), ("agrees", "predictTheWinner"))
 

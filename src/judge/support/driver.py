@@ -1,7 +1,8 @@
 """Runs a LeetCode-style `class Solution`.
 
-driver.py inspect FILE      prints this interpreter, then "program", or "class" and its methods
-driver.py call FILE METHOD  answers the calls on standard input, one line for each
+driver.py inspect FILE              prints this interpreter, then "program", or else the imports
+                                    that the class needs and then its methods
+driver.py call FILE METHOD IMPORTS  answers the calls on standard input, one line for each
 """
 
 import sys
@@ -12,6 +13,7 @@ MODULES = (
     "builtins"
 ).split()
 RECURSION_LIMIT = 10**6
+LAZY_ANNOTATIONS = 0x1000000  # the compiler flag of `from __future__ import annotations`
 
 
 def read_source(path):
@@ -41,6 +43,26 @@ def describe(method, methods):
     return f"{method.name} {max(most - len(method.args.defaults), 0)} {most} {int(is_helper)}"
 
 
+def imports_for(tree):
+    """Only what the code names outside annotations, since each import slows every run."""
+    import ast
+
+    for node in ast.walk(tree):
+        node.annotation = node.returns = None
+    wanted = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    owners = {getattr(node.value, "id", "") for node in ast.walk(tree) if hasattr(node, "attr")}
+    sources = {}
+    for module in MODULES:
+        names = {}
+        exec(f"from {module} import *", names)
+        sources.update({name: f"from {module} import {name}" for name in wanted & set(names)})
+    for module in wanted & {"sys", *MODULES}:
+        # `bisect`, `copy` and `random` are both modules and functions.
+        if module in owners or module not in sources:
+            sources[module] = f"import {module}"
+    return "; ".join(["pass", *sorted(sources.values())])
+
+
 def inspect(path):
     import ast
     import traceback
@@ -59,7 +81,7 @@ def inspect(path):
     if not solutions or reads_input or "stdin" in mentioned_names(tree):
         print("program")
         return
-    print("class")
+    print(imports_for(tree))
     methods = [each for each in solutions[-1].body if isinstance(each, ast.FunctionDef)]
     for method in methods:
         if not method.name.startswith("_"):
@@ -80,24 +102,22 @@ def show(result):
     return str(result).lower() if isinstance(result, bool) else str(result)
 
 
-def serve(path, method):
+def serve(path, method, imports):
     """Each call is the number of its arguments, then each one's depth, text mark and value."""
     numbers = map(int, sys.stdin.read().split())
     answers, sys.stdout = sys.stdout, sys.stderr  # what the solution prints is not its answer
     names = {"__name__": "solution"}
-    for module in MODULES:
-        exec(f"from {module} import *", names)
-    exec("import sys, " + ", ".join(MODULES), names)
-    exec(compile(read_source(path), path, "exec"), names)
+    exec(imports, names)
+    exec(compile(read_source(path), path, "exec", LAZY_ANNOTATIONS), names)
     for count in numbers:
         arguments = [read_value(numbers, next(numbers), next(numbers)) for _ in range(count)]
         print(show(getattr(names["Solution"](), method)(*arguments)), file=answers, flush=True)
 
 
-def call(path, method):
+def call(path, method, imports):
     sys.setrecursionlimit(RECURSION_LIMIT)
     try:
-        serve(path, method)
+        serve(path, method, imports)
     except Exception as error:
         import traceback
 

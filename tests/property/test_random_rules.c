@@ -29,7 +29,7 @@ static void the_default_choice_agrees(void **state) {
 /* A compiler or a prover takes about a tenth of a second for each set of rules that reaches it. */
 static size_t usual_cases(const Engine *engine) {
     if (strcmp(engine->name, "compiled-search") == 0) return 4;
-    if (strcmp(engine->name, "dense") == 0) return 16;
+    if (strcmp(engine->name, "sweep") == 0) return 16;
     if (strcmp(engine->name, "formula") == 0) return 40;
     return USUAL_CASES;
 }

@@ -1,0 +1,87 @@
+"""--time-limit and --memory-limit hold in every engine, and in rules that never end."""
+
+import os
+import random
+import subprocess
+
+from program import SANITIZED, ProgramTest, main
+
+# For each engine, a job of its shape that is far too big.
+JOBS = {
+    "plain": "solve chomp 30,30,30,30,30,30,30,30,30,30,30,30",
+    "search": "solve chomp 30,30,30,30,30,30,30,30,30,30,30,30",
+    "compiled-search": "solve chomp 30,30,30,30,30,30,30,30,30,30,30,30",
+    "sweep": "table euclid a=1..30000 b=1..30000 --value grundy --count",
+    "steps": "table king x=0..50000000 y=0..50000000 --count",
+    "rays": "solve wythoff 20000 20000 --value grundy",
+    "windows": "solve stone-game-ii piles=@signed",
+    "capped": "solve stone-game-ii piles=@positive",
+    "front": "solve removal row=@long",
+    "heap": "solve grundy 200000000 --value grundy",
+}
+# It stores no positions, and spends a bounded effort on a proof.
+UNLIMITED = {"formula"}
+
+ENDLESS = {
+    "move": "state n\nmove go:\n    while n >= 0: pass\n    n -= 1\n",
+    "function": "state n\ndef spin(a):\n    while true: a = 1 - a\nmove go if spin(0): n -= 1\n",
+    "constant": "state n\nK = sum(1 for k in 1..10**18)\nmove go: n -= K\n",
+    "arguments": "state n\nmove go(k in 1..10**18) if isqrt(k) == 0: n -= 1\n",
+}
+GROWING = "state n\nmove go:\n    a = [n]\n    while true: a += [n] * 1000\n    n -= len(a)\n"
+
+
+class Limits(ProgramTest):
+    def job(self, engine):
+        generator = random.Random(1)
+        rows = {"signed": (-9, 30000), "positive": (1, 100000), "long": (1, 600000)}
+        for name, (least, length) in rows.items():
+            if f"@{name}" in JOBS[engine]:
+                block = "".join(f"{generator.randint(least, 9)} " for _ in range(1000))
+                self.write(name, (block * (length // 1000)).encode())
+        return [*JOBS[engine].split(), "--engine", engine]
+
+    def test_every_engine_has_a_job(self):
+        names = self.refused("the engines are ", "solve", "king", 1, 1, "--engine", "none")
+        names = names.split("the engines are ")[1].strip().split(", ")
+        self.assertEqual(set(names), {"auto", *JOBS, *UNLIMITED})
+
+    def test_time_limit(self):
+        for engine in JOBS:
+            with self.subTest(engine=engine):
+                self.refused("time limit", *self.job(engine), "--time-limit", 0.2, code=3)
+
+    def test_memory_limit(self):
+        for engine in JOBS:
+            with self.subTest(engine=engine):
+                self.refused("memory", *self.job(engine), "--memory-limit", "2M", code=3)
+
+    def test_the_process_stays_near_its_memory_limit(self):
+        words = [*JOBS["search"].split(), "--engine", "plain", "--memory-limit", "8M"]
+        process = self.start(*words, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        self.assertEqual(os.waitstatus_to_exitcode(status), 3)
+        if not SANITIZED:
+            self.assertLess(usage.ru_maxrss, 32 * 1024)
+
+    def test_endless_loops(self):
+        for place, rules in ENDLESS.items():
+            game = self.write(f"{place}.game", rules)
+            for options in ([], ["--engine", "plain"], ["--engine", "compiled-search"]):
+                with self.subTest(place=place, options=options):
+                    words = ["solve", game, 5, "--time-limit", 0.2, *options]
+                    self.refused("time limit", *words, code=3)
+
+    def test_endless_judge_block(self):
+        game = self.write("judge.game", "state n\nmove go: n -= 1\njudge:\n    while true: pass\n")
+        self.refused("time limit", "judge", game, "--time-limit", 0.1, code=3)
+
+    def test_endless_growth(self):
+        game = self.write("growing.game", GROWING)
+        for options in ([], ["--engine", "plain"], ["--engine", "compiled-search"]):
+            with self.subTest(options=options):
+                self.refused("memory", "solve", game, 5, "--memory-limit", "8M", *options, code=3)
+
+
+if __name__ == "__main__":
+    main()

@@ -190,12 +190,16 @@ static inline Seq reversed(Run *run, Seq list, int depth) {
     return stepped_slice(run, list, NO_BOUND, NO_BOUND, -1, depth);
 }
 
-static inline Seq as_text(Run *run, Seq list, int depth) {
-    if (depth == 1) return view(list.at, list.count, 1);
+static inline Seq marked(Run *run, Seq list, int is_text, int depth) {
+    if (depth == 1) return view(list.at, list.count, is_text);
     Seq result = temporary_list(run, list.count, depth, 0);
     for (int32_t i = 0; i < result.count; i++)
-        rows(result)[i] = as_text(run, rows(list)[i], depth - 1);
+        rows(result)[i] = marked(run, rows(list)[i], is_text, depth - 1);
     return result;
+}
+
+static inline Seq as_text(Run *run, Seq list, int depth) {
+    return marked(run, list, 1, depth);
 }
 
 static inline Seq of_length(Run *run, Seq list, int64_t count) {

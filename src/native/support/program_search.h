@@ -307,7 +307,8 @@ static Seq best_moves(Seq components, int turn, int move, bool is_numbered, int 
                 arguments =
                     disown(&solver, push_integers(&solver, row, arguments, options.depth - 1), 1);
             }
-            if (is_best) best = push_row(&solver, best, arguments, depth);
+            if (is_best)
+                best = push_row(&solver, best, marked(&solver, arguments, 0, depth - 1), depth);
             release(&solver, mark);
         }
         free(listed);

@@ -254,12 +254,19 @@ static void write_head(Context *context, const Rules *rules, Text *program) {
     text_add(context, program, "\n");
 }
 
-static void drop_indentation(Text *program) {
-    size_t kept = 0;
-    for (size_t i = 0; i < program->count; i++)
-        if (program->at[i] != ' ' || (kept && program->at[kept - 1] != '\n'))
-            program->at[kept++] = program->at[i];
-    program->at[program->count = kept] = '\0';
+/* Drops the indentation, and the comments that start a line. */
+static void squeeze(Text *program) {
+    char *kept = program->at;
+    for (const char *line = program->at; *(line += strspn(line, " \n"));) {
+        bool is_comment = strncmp(line, "/*", 2) == 0;
+        size_t length =
+            is_comment ? (size_t)(strstr(line, "*/") + 2 - line) : strcspn(line, "\n") + 1;
+        memmove(kept, line, is_comment ? 0 : length);
+        kept += is_comment ? 0 : length;
+        line += length;
+    }
+    *kept = '\0';
+    program->count = (size_t)(kept - program->at);
 }
 
 bool program_write(Context *context, const Rules *rules, Text *program) {
@@ -272,8 +279,8 @@ bool program_write(Context *context, const Rules *rules, Text *program) {
     Text source = {0};
     if (generator_finish(generator, &source) && source.count <= LONGEST_UNPRUNED) {
         write_head(context, rules, program);
-        prune_source(context, source.at, program);
-        if (program->count >= PROGRAM_LIMIT) drop_indentation(program);
+        if (prune_source(context, source.at, program) && program->count >= PROGRAM_LIMIT)
+            squeeze(program);
     }
     if (source.count > LONGEST_UNPRUNED || program->count >= PROGRAM_LIMIT)
         context_fail(context, ZM_LIMIT,

@@ -19,7 +19,7 @@ void write_judge_block(Generator *generator);
 size_t given_index(const Rules *rules, const Variable *variable);
 /* The value, sorted and marked as text if the param or state variable says so. */
 const char *spell_shaped(Generator *generator, const Variable *variable, const char *value);
-/* Adds `pass_params` and `state_asked`, which each query calls. */
+/* Adds `begin_position` and `add_component`, which each query calls. */
 void write_query_support(Generator *generator);
 const char *spell_query(Generator *generator, const Expr *query);
 

@@ -6,22 +6,32 @@ static bool is_by_formula(const Generator *generator) {
     return generator->rules->formula && !generator->plan->asks_best;
 }
 
-static void write_pass_params(Generator *generator) {
+static void write_begin_position(Generator *generator) {
     Variables params = generator->rules->params;
+    bool by_formula = is_by_formula(generator);
+    generator_add(generator, "static %s;\n\n",
+                  by_formula ? "int64_t formula_value" : "Seq components");
     Code outer = begin_code(generator);
-    write_line(generator, "static void pass_params(const Datum *asked) {");
-    write_line(generator, "bool has_changed = false;");
+    write_line(generator,
+               "/* Gives the solver its params, and returns the turn. */\n"
+               "static int begin_position(const Run *run, const Datum *asked) {\n"
+               "int64_t turn = asked[ASKED - 1].is_known ? asked[ASKED - 1].number : 0;\n"
+               "if (!between(turn, 0, 1)) give_up(\"the turn must be 0 or 1\");\n"
+               "check(run);\nrelease(&solver, NULL);");
     for (size_t i = 0; i < params.count; i++)
-        write_line(generator, "has_changed |= pass_param(asked, %zu, %d);", i, params.at[i]->depth);
-    write_line(generator, "%s}",
-               is_by_formula(generator) ? "" : "if (has_changed) forget_positions();\n");
+        write_line(generator,
+                   by_formula ? "pass_param(asked, %zu, %d);"
+                              : "if (pass_param(asked, %zu, %d)) forget_positions();",
+                   i, params.at[i]->depth);
+    write_line(generator, "%s = 0;\nreturn (int)turn;\n}",
+               by_formula ? "formula_value" : "components.count");
     end_code(generator, outer);
 }
 
-static void write_state_asked(Generator *generator) {
+static void write_add_component(Generator *generator) {
     const Rules *rules = generator->rules;
     Code outer = begin_code(generator);
-    write_line(generator, "static State state_asked(Run *run, const Datum *asked, int turn) {");
+    write_line(generator, "static void add_component(Run *run, const Datum *asked, int turn) {");
     write_line(generator, "State now;\nmemset(&now, 0, sizeof now);");
     for (size_t i = 0; i < rules->state.count; i++) {
         const Variable *variable = rules->state.at[i];
@@ -34,13 +44,18 @@ static void write_state_asked(Generator *generator) {
         write_line(generator, "now.%s = %s;", name, spell_shaped(generator, variable, value));
     }
     write_line(generator, "if (!inside(run, now, turn)) give_up(\"a position lies outside the "
-                          "domains\");\nreturn now;\n}");
+                          "domains\");");
+    if (is_by_formula(generator))
+        write_line(generator, "formula_value ^= formula(run, now, turn);\n}");
+    else
+        write_line(generator, "components = push_number(run, components, position_of(now, "
+                              "turn_after(turn, true)));\n}");
     end_code(generator, outer);
 }
 
 void write_query_support(Generator *generator) {
-    write_pass_params(generator);
-    write_state_asked(generator);
+    write_begin_position(generator);
+    write_add_component(generator);
 }
 
 static void write_given(Generator *generator, const Keyword *keyword, const char *value,
@@ -66,10 +81,7 @@ static const char *write_keywords(Generator *generator, const Expr *query) {
     }
     if (count && !generator->rules->allows_sums)
         write_line(generator, "if (%s != 1) fail(run);", count);
-    write_line(generator,
-               "int64_t given_turn = asked[ASKED - 1].is_known ? asked[ASKED - 1].number : 0;\n"
-               "int turn = between(given_turn, 0, 1) ? (int)given_turn : (int)fail(run);\n"
-               "check(run);\npass_params(asked);");
+    write_line(generator, "int turn = begin_position(run, asked);");
     return count;
 }
 
@@ -83,25 +95,20 @@ static void write_components(Generator *generator, const Expr *query, const char
                         spell(generator, "%s(several%zu)[place]", depth ? "rows" : "numbers", i),
                         depth);
     }
-    write_line(generator, "State now = state_asked(&solver, asked, turn);");
-    if (is_by_formula(generator))
-        write_line(generator, "value ^= formula(&solver, now, turn);");
-    else
-        write_line(generator, "components = push_number(&solver, components, position_of(now, "
-                              "turn_after(turn, true)));");
+    write_line(generator, "add_component(&solver, asked, turn);");
     if (count) write_line(generator, "}");
 }
 
 static const char *spell_answer(Generator *generator, const Expr *query, bool is_sum) {
     bool by_formula = is_by_formula(generator);
     const char *value = !by_formula                  ? "value_of(components, turn)"
-                        : generator->plan->by_grundy ? "(value ? 1 : -1)"
-                                                     : "value";
+                        : generator->plan->by_grundy ? "(formula_value ? 1 : -1)"
+                                                     : "formula_value";
     switch (query->query) {
     case QUERY_WINS: return spell(generator, "%s > 0", value);
     case QUERY_LOSES: return spell(generator, "%s < 0", value);
     case QUERY_DRAWS: return spell(generator, "%s == 0", value);
-    case QUERY_GRUNDY: return by_formula ? "value" : "grundy_of(components)";
+    case QUERY_GRUNDY: return by_formula ? "formula_value" : "grundy_of(components)";
     case QUERY_SCORE: return "score_of(numbers(components)[0], turn)";
     case QUERY_BEST:
         return spell(generator, "best_moves(components, turn, %zu, %s, %d)", query->move->index,
@@ -114,12 +121,9 @@ const char *spell_query(Generator *generator, const Expr *query) {
     if (query->query == QUERY_MORE) return "(peek() != 0)";
     Helper helper = begin_helper(generator, query, "ask");
     const char *count = write_keywords(generator, query);
-    write_line(generator,
-               is_by_formula(generator) ? "int64_t value = 0;" : "Seq components = no_list();");
     write_components(generator, query, count);
     write_line(generator, "%s result = %s;", c_type(query->depth),
                spell_answer(generator, query, count != NULL));
-    if (!is_by_formula(generator)) write_line(generator, "list_free(&solver, components, 1);");
-    write_line(generator, "release(&solver, NULL);\ncheck(&solver);");
+    write_line(generator, "check(&solver);");
     return end_helper(generator, helper, query->depth);
 }

@@ -86,7 +86,7 @@ static void assert_program_agrees(Context *context, const char *rules, uint64_t 
     Text program = {0};
     FILE *expected = create("expected"), *source = create("program.c");
     assert_int_equal(zm_judge(game, "", 0, true, write_to_file, expected), ZM_OK);
-    assert_true(program_write(context, game->rules, &program));
+    if (!program_write(context, game->rules, &program)) fail_msg("%s", zm_message(context));
     fputs(program.at, source);
     fclose(expected);
     fclose(source);

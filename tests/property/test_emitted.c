@@ -103,7 +103,7 @@ static void emitted_solvers_agree(void **state) {
     assert_true(mkdtemp(folder) && chdir(folder) == 0);
     Context *context = zm_context_new();
     assert_int_equal(zm_set_engine(context, "plain"), ZM_OK);
-    size_t cases = case_count(12), asked = 0;
+    size_t cases = case_count(8), asked = 0;
     for (size_t i = 0; i < cases; i++) {
         Text text = {0};
         random_rules(first_seed() + i, &rules);

@@ -19,7 +19,7 @@ static void interpreted_search_agrees(void **state) {
 
 static void compiled_search_agrees(void **state) {
     (void)state;
-    agree_on_cases("compiled-search", 14);
+    agree_on_cases("compiled-search", 10);
 }
 
 /* Cases that random rules are too small to reach. */

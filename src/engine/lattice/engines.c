@@ -165,9 +165,11 @@ static bool make_plan(LatticeEngine *engine, const Request *request, Plan *plan)
     const Plan *kept = &engine->kept;
     *plan = (Plan){.starts = hull_of_request(request, shape->state_count, shape->bounds)};
     if (request->axis_count) return plan_sweep(engine, request, 0, plan);
-    if (!kept->layers.bytes) return plan_sweep(engine, request, SMALL_TABLE_BYTES, plan);
+    if (!kept->layers.bytes && !request->more_will_follow)
+        return plan_sweep(engine, request, SMALL_TABLE_BYTES, plan);
     double ample = (double)memory_left(context) / 4;
     if (!plan_sweep(engine, request, ample, plan)) return false;
+    if (!kept->layers.bytes) return true;
     Plan wide = {.starts = hull_doubled(&kept->starts, &plan->starts, kept->lattice.state_box,
                                         shape->bounds)};
     if (plan_sweep(engine, request, ample, &wide) && wide.layers.level_mask == SIZE_MAX &&

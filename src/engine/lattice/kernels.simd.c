@@ -117,11 +117,14 @@ static void least_missing_of_steps(uint32_t *out, size_t count, const Options *o
     for (size_t cell = 0; cell < count; cell++) out[cell] = (uint32_t)__builtin_ctz(~out[cell]);
 }
 
-static void extend_tracks(const RayValues *ray, size_t count, size_t set_count, size_t set_words) {
+static void extend_tracks(const RayValues *ray, size_t first, size_t end, size_t set_count,
+                          size_t set_words) {
     const uint32_t *values = ray->values;
     uint64_t *sets = ray->sets;
     uint32_t *full_words = ray->full_words;
-    for (size_t cell = 0, number = ray->start; cell < count; cell++) {
+    size_t number = ray->start + first;
+    if (number >= set_count) number -= set_count;
+    for (size_t cell = first; cell < end; cell++) {
         uint64_t *set = sets + number * set_words;
         uint32_t value = values[cell];
         if (!value) {
@@ -167,11 +170,12 @@ static inline __attribute__((always_inline)) uint32_t first_gap(const uint64_t *
 }
 
 /* Inlined with constants for the common cases. */
-static inline __attribute__((always_inline)) void
-search_sets(uint32_t *out, size_t count, const Options *options, size_t ray_count, bool has_steps) {
+static inline __attribute__((always_inline)) void search_sets(uint32_t *out, size_t first,
+                                                              size_t end, const Options *options,
+                                                              size_t ray_count, bool has_steps) {
     uint64_t *scratch = options->scratch;
     size_t set_count = options->set_count, set_words = options->set_words;
-    for (size_t cell = 0; cell < count; cell++) {
+    for (size_t cell = first; cell < end; cell++) {
         const uint64_t *sets[RAY_LIMIT + 1];
         size_t full = 0;
 #pragma GCC unroll 4
@@ -198,14 +202,22 @@ search_sets(uint32_t *out, size_t count, const Options *options, size_t ray_coun
 }
 
 void SIMD_NAME(least_missing)(uint32_t *out, size_t count, const Options *options) {
-    for (size_t i = 0; i < options->ray_count; i++)
-        extend_tracks(&options->rays[i], count, options->set_count, options->set_words);
-    if (!options->ray_count && options->step_count <= 30)
+    size_t rays = options->ray_count, steps = options->step_count;
+    if (!rays && steps <= 30) {
         least_missing_of_steps(out, count, options);
-    else if (!options->step_count && options->ray_count == 2)
-        search_sets(out, count, options, 2, false);
-    else if (!options->step_count && options->ray_count == 3)
-        search_sets(out, count, options, 3, false);
-    else
-        search_sets(out, count, options, options->ray_count, options->step_count > 0);
+        return;
+    }
+    /* Extending a batch of tracks overlaps their cache misses, and warms them for the search. */
+    enum { BATCH = 48 };
+    for (size_t first = 0; first < count; first += BATCH) {
+        size_t end = first + BATCH < count ? first + BATCH : count;
+        for (size_t i = 0; i < rays; i++)
+            extend_tracks(&options->rays[i], first, end, options->set_count, options->set_words);
+        if (!steps && rays == 2)
+            search_sets(out, first, end, options, 2, false);
+        else if (!steps && rays == 3)
+            search_sets(out, first, end, options, 3, false);
+        else
+            search_sets(out, first, end, options, rays, steps > 0);
+    }
 }

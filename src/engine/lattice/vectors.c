@@ -1,6 +1,9 @@
 /* Reads the pieces of the normal form as steps and rays. */
 #include "engine/lattice/lattice.h"
 
+/* In values of a move's arguments: a ray that may pass for steps, and the most that are tried. */
+enum { SHORT_RAY = 12, CHOICE_LIMIT = 400 };
+
 static bool decline(Job *job, int line, const char *reason) {
     job_decline(job, line, "%s", reason);
     return false;
@@ -239,16 +242,18 @@ static bool add_piece(Reader *reader, const Piece *original, bool allows_rays) {
         Linear argument = linear_symbol(i);
         ranges[i] = piece_range(shape, piece, reader->lattice->region, &argument);
         if (interval_is_empty(ranges[i])) return true;
-        if (ranges[i].low == INT64_MIN || ranges[i].high == INT64_MAX) choices = 2.0 * VECTOR_LIMIT;
+        if (ranges[i].low == INT64_MIN || ranges[i].high == INT64_MAX) choices = 2.0 * CHOICE_LIMIT;
         choices *= (double)ranges[i].high - (double)ranges[i].low + 1;
     }
     Interval range = ranges[shape->state_count];
-    if (allows_rays && has_one_plain_argument(shape, piece) &&
-        reader->lattice->rays.count < RAY_LIMIT) {
-        if (is_ray(reader, 1, range.low)) return add_ray(reader, 1, range.low);
-        if (is_ray(reader, -1, -range.high)) return add_ray(reader, -1, -range.high);
+    if (has_one_plain_argument(shape, piece) && reader->lattice->rays.count < RAY_LIMIT &&
+        (allows_rays || choices > SHORT_RAY)) {
+        int64_t sign = is_ray(reader, 1, range.low) ? 1 : is_ray(reader, -1, -range.high) ? -1 : 0;
+        if (sign && !allows_rays)
+            return decline(reader->job, piece->line, "a move slides along a ray");
+        if (sign) return add_ray(reader, sign, sign > 0 ? range.low : -range.high);
     }
-    if (choices > VECTOR_LIMIT)
+    if (choices > CHOICE_LIMIT)
         return decline(reader->job, piece->line,
                        allows_rays ? "a move is neither a whole ray nor a few fixed steps"
                                    : "a move is not a few fixed steps");

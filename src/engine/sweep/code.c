@@ -37,9 +37,11 @@ static void add_file(Generator *generator, const char *path) {
 
 static void add_definitions(Generator *generator, const Rules *rules, Ask ask) {
     static const char *const NAMES[] = {"OUTCOME", "GRUNDY", "MARGIN"};
-    generator_add(generator,
-                  "#define SWEEP_%s\nenum { TURNS = %d, STUCK = %d };\ntypedef uint%zu_t Cell;\n",
-                  NAMES[ask], rules->is_partisan ? 2 : 1, rules->stuck, 8 * cell_bytes(ask));
+    generator_add(
+        generator,
+        "#define SWEEP_%s\nenum { AXES = %zu, TURNS = %d, STUCK = %d };\ntypedef uint%zu_t Cell;\n",
+        NAMES[ask], rules->state.count, rules->is_partisan ? 2 : 1, rules->stuck,
+        8 * cell_bytes(ask));
     generator_add(generator,
                   "static inline State state_at(const int64_t *at) {\n    return (State){");
     for (size_t v = 0; v < rules->state.count; v++) generator_add(generator, "at[%zu], ", v);

@@ -196,6 +196,22 @@ static bool never_goes(const Shape *shape, size_t variable, int64_t sign) {
     return true;
 }
 
+/* The variable that the most range moves change alone, which suits the innermost axis; `count`
+ * if there is none. */
+static size_t find_slider(const Shape *shape, size_t count) {
+    size_t votes[STATE_LIMIT + 1] = {0}, best = count;
+    for (size_t i = 0; shape && i < shape->moves.count; i++) {
+        const Piece *piece = &shape->moves.at[i];
+        unsigned sliding = 0;
+        for (size_t v = 0; piece->part_count && v < count; v++)
+            if (piece_reads(shape, piece, &piece->next[v]) >> count) sliding |= 1U << v;
+        if (__builtin_popcount(sliding) == 1) votes[__builtin_ctz(sliding)]++;
+    }
+    for (size_t v = 0; v < count; v++)
+        if (votes[v] && votes[v] >= votes[best]) best = v;
+    return best;
+}
+
 Order order_find(const Shape *shape, size_t count) {
     Order order;
     bool is_monotone[STATE_LIMIT];
@@ -204,9 +220,10 @@ Order order_find(const Shape *shape, size_t count) {
         is_monotone[v] = falls || rises;
         order.directions[v] = rises ? -1 : 1;
     }
-    size_t placed = 0;
+    size_t placed = 0, slider = find_slider(shape, count);
     for (size_t v = 0; v < count; v++)
-        if (is_monotone[v]) order.axes[placed++] = v;
+        if (is_monotone[v] && v != slider) order.axes[placed++] = v;
+    if (slider < count && is_monotone[slider]) order.axes[placed++] = slider;
     for (size_t v = 0; v < count; v++)
         if (!is_monotone[v]) order.axes[placed++] = v;
     return order;

@@ -1,10 +1,10 @@
 /* Folds the options of one cell into its value. Before this come one of SWEEP_OUTCOME,
- * SWEEP_GRUNDY and SWEEP_MARGIN, then TURNS, STUCK, Cell, state_at and cell_index. */
+ * SWEEP_GRUNDY and SWEEP_MARGIN, then AXES, TURNS, STUCK, Cell, state_at and cell_index. */
 
 #define BEYOND_GRID UINT64_MAX
 
 typedef struct {
-    Grid grid; /* a copy, which the compiler may keep in registers */
+    const Grid *grid;
     Walk *walk;
     bool has_move, is_poisoned;
     int64_t best;
@@ -26,7 +26,7 @@ static inline Options options_start(const Grid *grid, Walk *walk) {
         walk->stamp = 1;
     }
 #endif
-    return (Options){.grid = *grid, .walk = walk, .best = INT64_MIN};
+    return (Options){.grid = grid, .walk = walk, .best = INT64_MIN};
 }
 
 /* Notes a successor without a value. True if there is no point in going on. */
@@ -47,8 +47,8 @@ static inline void options_begin_move(Options *options) {
 #ifdef SWEEP_GRUNDY
 
 static inline void options_add_part(Options *options, State next) {
-    uint64_t index = cell_index(&options->grid, next);
-    Cell cell = load_cell(&options->grid, index);
+    uint64_t index = cell_index(options->grid, next);
+    Cell cell = load_cell(options->grid, index);
     options->sum ^= cell - GRUNDY_BIAS;
     if (__builtin_expect(cell >= CELL_VALUES, 1)) return;
     options->has_unknown_part = true;
@@ -60,7 +60,7 @@ static inline bool options_add_move(Run *run, Options *options, int turn, int64_
     Walk *walk = options->walk;
     if (__builtin_expect(options->has_unknown_part, 0)) {
         /* Another thread may have found its value meanwhile, so that this looks at it again. */
-        Cell cell = load_cell(&options->grid, options->index);
+        Cell cell = load_cell(options->grid, options->index);
         return options_lack(options, options->index, cell >= CELL_VALUES ? CELL_MISSING : cell);
     }
     if (options->sum < walk->mark_count) walk->marks[options->sum] = walk->stamp;
@@ -77,7 +77,7 @@ static inline Cell options_value(Run *run, const Options *options, State now, in
 #else
 
 static inline void options_add_part(Options *options, State next) {
-    options->index = cell_index(&options->grid, next);
+    options->index = cell_index(options->grid, next);
 }
 
 /* True once the other moves cannot matter. */
@@ -85,7 +85,7 @@ static inline bool options_add_move(Run *run, Options *options, int turn, int64_
                                     int64_t give, bool again) {
     uint64_t index = options->index;
     if (TURNS == 2 && index != BEYOND_GRID) index += (uint64_t)(again ? turn : 1 - turn);
-    Cell cell = load_cell(&options->grid, index);
+    Cell cell = load_cell(options->grid, index);
     options->has_move = true;
     if (__builtin_expect(cell < CELL_VALUES, 0)) return options_lack(options, index, cell);
 #ifdef SWEEP_OUTCOME

@@ -180,10 +180,12 @@ static void long_lines_agree_on_every_instruction_set(void **unused) {
 
         zm_context *context = zm_context_new();
         context->isa = isa;
+        zm_set_threads(context, 1 + (int)isa % 2);
         assert_int_equal(zm_set_engine(context, "rays"), ZM_OK);
         zm_game *nim = game_from_text(
-            context, "state x, y\nmove a(k in 1..x): x -= k\nmove b(k in 1..y): y -= k\n");
-        assert_int_equal(grundy_value(nim, "x=683 y=340"), 683 ^ 340);
+            context,
+            "state x, y\nmove a(k in 1..x): x -= k\nmove b(k in 1..y): y -= k\nmove c: x -= 1\n");
+        assert_int_equal(grundy_value(nim, "x=1707 y=1364"), 1707 ^ 1364);
         zm_game_free(nim);
         zm_context_free(context);
     }

@@ -6,11 +6,14 @@
  */
 #include <math.h>
 
+#include "engine/lattice/crew.h"
 #include "engine/lattice/kernels.h"
 #include "engine/lattice/lattice.h"
 
+static const double NANOSECONDS_WORTH_SHARING = 4000;
+
 typedef struct {
-    uint64_t *sets;
+    uint64_t *block, *sets;
     uint32_t *full_words;
 } Tracks;
 
@@ -21,12 +24,20 @@ typedef struct {
     RayValues rays[RAY_LIMIT];
     StepValues *steps;
     Options options;
+    LeastMissing *kernel;
+    double cell_seconds;
+    LineVisitor *visit;
+    void *user;
+
+    /* The cells of the line in hand. */
+    uint32_t *out;
+    size_t count;
 } Sweeper;
 
 /* A value is at most the number of moves. An odd count of cache lines spreads the sets out. */
 static size_t set_words(const Lattice *lattice) {
     size_t words = (lattice->steps.count + lattice->longest_rays + 2) / 64 + 1;
-    return words < 8 ? words : (words + 7) / 8 * 8 | 8;
+    return (words + SET_STRIDE - 1) / SET_STRIDE * SET_STRIDE | SET_STRIDE;
 }
 
 static double track_count(const Lattice *lattice, const Vector *ray) {
@@ -58,12 +69,33 @@ static void aim_ray(Sweeper *sweeper, const Line *line, size_t index) {
                                        tracks->full_words + row, place};
 }
 
+static double cell_seconds(const Lattice *lattice) {
+    double steps = (double)lattice->steps.count, rays = (double)lattice->rays.count;
+    double for_each_step = rays > 0 || steps > FEW_STEPS ? 3e-9 : 0.2e-9;
+    double for_each_ray = 3e-9 + 3e-11 * (double)set_words(lattice);
+    return 1e-9 + for_each_step * steps + for_each_ray * rays;
+}
+
+static double nanoseconds(const Sweeper *sweeper, size_t cells) {
+    return 1e9 * sweeper->cell_seconds * (double)cells;
+}
+
+/* The cells of a line lie on different tracks, so the shares touch nothing in common. */
+static void compute_share(void *user, size_t share, size_t shares) {
+    const Sweeper *sweeper = user;
+    Options options = sweeper->options;
+    options.scratch += share * (options.set_words + 2 * SET_STRIDE);
+    sweeper->kernel(sweeper->out, sweeper->count * share / shares,
+                    sweeper->count * (share + 1) / shares, &options);
+}
+
 /* NULL for a line without cells. */
-static const uint32_t *compute_line(Context *context, Sweeper *sweeper, const Line *line) {
+static const uint32_t *compute_line(Sweeper *sweeper, Crew *crew, const Line *line) {
     const Lattice *lattice = sweeper->lattice;
     const Layers *layers = sweeper->layers;
     if (interval_is_empty(line->cells)) {
         layers_claim(layers, line->at, (Interval){1, 0});
+        sweeper->count = 0;
         return NULL;
     }
     for (size_t i = 0; i < lattice->steps.count; i++) {
@@ -77,34 +109,56 @@ static const uint32_t *compute_line(Context *context, Sweeper *sweeper, const Li
     size_t count = (size_t)(line->cells.high - line->cells.low + 1);
     uint32_t *values = layers_claim(
         layers, line->at, (Interval){4 * (int64_t)first, 4 * (int64_t)(first + count) - 1});
-    SIMD_PICK(context, least_missing)(values + first, count, &sweeper->options);
+    sweeper->out = values + first;
+    sweeper->count = count;
+    if (nanoseconds(sweeper, count) > NANOSECONDS_WORTH_SHARING)
+        crew_share(crew);
+    else
+        compute_share(sweeper, 0, 1);
     return values;
+}
+
+static void lead(Context *context, Crew *crew, void *user) {
+    Sweeper *sweeper = user;
+    const Lattice *lattice = sweeper->lattice;
+    Line line = line_first(lattice);
+    do {
+        const uint32_t *values = compute_line(sweeper, crew, &line);
+        context->fraction = lattice_progress(lattice, &line);
+        if (values && sweeper->visit && !sweeper->visit(sweeper->user, &line, values)) return;
+    } while (context_tick(context, 50 + (int64_t)nanoseconds(sweeper, sweeper->count)) &&
+             line_advance(lattice, &line));
+}
+
+static uint64_t *aligned_to_cache_line(uint64_t *words) {
+    return words + (-(uintptr_t)words % 64) / sizeof *words;
 }
 
 static bool sweep(Context *context, const Lattice *lattice, const Layers *layers,
                   LineVisitor *visit, void *user) {
     size_t words = set_words(lattice), width = lattice_extent(lattice, lattice_inner(lattice));
-    Sweeper sweeper = {.lattice = lattice, .layers = layers};
+    Sweeper sweeper = {.lattice = lattice,
+                       .layers = layers,
+                       .visit = visit,
+                       .user = user,
+                       .kernel = SIMD_PICK(context, least_missing),
+                       .cell_seconds = cell_seconds(lattice)};
     sweeper.steps = memory_new(context, lattice->steps.count + 1, sizeof *sweeper.steps);
-    uint64_t *scratch = memory_new(context, words + SET_SLACK, sizeof *scratch);
+    uint64_t *scratch = memory_new(context, CREW_LIMIT * (words + 2 * SET_STRIDE), sizeof *scratch);
     sweeper.options =
         (Options){sweeper.steps, sweeper.rays, lattice->steps.count, lattice->rays.count, width,
                   words,         scratch};
     for (size_t i = 0; i < lattice->rays.count; i++) {
         size_t count = (size_t)track_count(lattice, &lattice->rays.at[i]);
-        sweeper.tracks[i].sets = memory_new(context, count * words + SET_SLACK, sizeof(uint64_t));
-        sweeper.tracks[i].full_words = memory_new(context, count, sizeof(uint32_t));
+        Tracks *tracks = &sweeper.tracks[i];
+        tracks->block = memory_new(context, count * words + 2 * SET_STRIDE, sizeof(uint64_t));
+        if (tracks->block) tracks->sets = aligned_to_cache_line(tracks->block);
+        tracks->full_words = memory_new(context, count, sizeof(uint32_t));
     }
-    int64_t work = (int64_t)((lattice->steps.count + 8 * lattice->rays.count + 2) * (width + 10));
-    Line line = line_first(lattice);
-    for (bool more = context_ok(context); more;) {
-        const uint32_t *values = compute_line(context, &sweeper, &line);
-        context->fraction = lattice_progress(lattice, &line);
-        more = (!values || !visit || visit(user, &line, values)) && context_tick(context, work) &&
-               line_advance(lattice, &line);
-    }
+    size_t threads = 1 + (size_t)(nanoseconds(&sweeper, width) / (4 * NANOSECONDS_WORTH_SHARING));
+    if (context_ok(context)) crew_run(context, threads, lead, compute_share, &sweeper);
     for (size_t i = 0; i < lattice->rays.count; i++) {
-        memory_free(context, sweeper.tracks[i].sets);
+        memory_free(context, sweeper.tracks[i].block);
         memory_free(context, sweeper.tracks[i].full_words);
     }
     memory_free(context, sweeper.steps);
@@ -114,10 +168,7 @@ static bool sweep(Context *context, const Lattice *lattice, const Layers *layers
 
 static double seconds(const Lattice *lattice, double lines, double cells) {
     double steps = (double)lattice->steps.count, rays = (double)lattice->rays.count;
-    double for_each_step = rays > 0 || steps > 30 ? 3e-9 : 0.2e-9;
-    double for_each_ray = 4e-9 + 3e-11 * (double)set_words(lattice);
-    return lines * (3e-8 + 8e-9 * steps + 3e-8 * rays) +
-           cells * (1e-9 + for_each_step * steps + for_each_ray * rays);
+    return lines * (3e-8 + 8e-9 * steps + 3e-8 * rays) + cells * cell_seconds(lattice);
 }
 
 static double extra_bytes(const Lattice *lattice) {

@@ -29,8 +29,10 @@ typedef struct {
     size_t start;
 } RayValues;
 
-/* A vector's worth of words after any word of a set may be read. */
-enum { SET_SLACK = 8 };
+enum {
+    SET_STRIDE = 8, /* words of a set that are searched at once; its length is a multiple */
+    FEW_STEPS = 30  /* so few, without rays, need no sets */
+};
 
 typedef struct {
     const StepValues *steps;
@@ -40,9 +42,9 @@ typedef struct {
     uint64_t *scratch; /* an empty set, which is left so */
 } Options;
 
-/* For each of `count` cells, adds to the rays' sets and writes the least value above 0 that no
- * option has. */
-typedef void LeastMissing(uint32_t *out, size_t count, const Options *options);
+/* For each cell from `first` up to `end`, adds to the rays' sets and writes the least value above 0
+ * that no option has. */
+typedef void LeastMissing(uint32_t *out, size_t first, size_t end, const Options *options);
 
 SIMD_DECLARE(CombineBits, combine_bits);
 SIMD_DECLARE(CountBits, count_bits);

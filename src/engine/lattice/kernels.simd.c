@@ -105,16 +105,18 @@ static inline uint32_t step_value(const StepValues *step, size_t cell) {
 }
 
 /* With so few steps that a set is one 32-bit lane. */
-static void least_missing_of_steps(uint32_t *out, size_t count, const Options *options) {
-    for (size_t cell = 0; cell < count; cell++) out[cell] = 1;
+static void least_missing_of_steps(uint32_t *out, size_t first, size_t end,
+                                   const Options *options) {
+    for (size_t cell = first; cell < end; cell++) out[cell] = 1;
     for (size_t i = 0; i < options->step_count; i++) {
         const StepValues *step = &options->steps[i];
-        int64_t cell = step->first;
-        for (; cell + SMALL_LANES <= step->last + 1; cell += SMALL_LANES)
+        int64_t cell = step->first > (int64_t)first ? step->first : (int64_t)first;
+        int64_t stop = step->last < (int64_t)end ? step->last + 1 : (int64_t)end;
+        for (; cell + SMALL_LANES <= stop; cell += SMALL_LANES)
             *(Small *)(out + cell) |= ((Small){0} + 1) << *(const Small *)(step->values + cell);
-        for (; cell <= step->last; cell++) out[cell] |= UINT32_C(1) << step->values[cell];
+        for (; cell < stop; cell++) out[cell] |= UINT32_C(1) << step->values[cell];
     }
-    for (size_t cell = 0; cell < count; cell++) out[cell] = (uint32_t)__builtin_ctz(~out[cell]);
+    for (size_t cell = first; cell < end; cell++) out[cell] = (uint32_t)__builtin_ctz(~out[cell]);
 }
 
 static void extend_tracks(const RayValues *ray, size_t first, size_t end, size_t set_count,
@@ -156,13 +158,17 @@ static inline unsigned lanes_with_gaps(const uint64_t *words) {
 /* The first bit that all the sets lack; none lacks one before word `at`. */
 static inline __attribute__((always_inline)) uint32_t first_gap(const uint64_t *const *sets,
                                                                 size_t set_count, size_t at) {
-    for (;; at += LANES) {
-        Wide any = {0};
+    for (at -= at % SET_STRIDE;; at += SET_STRIDE) {
+        uint64_t words[SET_STRIDE];
+        unsigned gaps = 0;
 #pragma GCC unroll 4
-        for (size_t i = 0; i < set_count; i++) any |= WIDE_AT(sets[i] + at);
-        uint64_t words[LANES];
-        WIDE_AT(words) = any;
-        unsigned gaps = lanes_with_gaps(words);
+        for (size_t lane = 0; lane < SET_STRIDE; lane += LANES) {
+            Wide any = {0};
+#pragma GCC unroll 4
+            for (size_t i = 0; i < set_count; i++) any |= WIDE_AT(sets[i] + at + lane);
+            WIDE_AT(words + lane) = any;
+            gaps |= lanes_with_gaps(words + lane) << lane;
+        }
         if (!gaps) continue;
         size_t lane = (size_t)__builtin_ctz(gaps);
         return (uint32_t)(64 * (at + lane)) + (uint32_t)__builtin_ctzll(~words[lane]);
@@ -201,23 +207,23 @@ static inline __attribute__((always_inline)) void search_sets(uint32_t *out, siz
     scratch[0] = 0;
 }
 
-void SIMD_NAME(least_missing)(uint32_t *out, size_t count, const Options *options) {
+void SIMD_NAME(least_missing)(uint32_t *out, size_t first, size_t end, const Options *options) {
     size_t rays = options->ray_count, steps = options->step_count;
-    if (!rays && steps <= 30) {
-        least_missing_of_steps(out, count, options);
+    if (!rays && steps <= FEW_STEPS) {
+        least_missing_of_steps(out, first, end, options);
         return;
     }
     /* Extending a batch of tracks overlaps their cache misses, and warms them for the search. */
     enum { BATCH = 48 };
-    for (size_t first = 0; first < count; first += BATCH) {
-        size_t end = first + BATCH < count ? first + BATCH : count;
+    for (; first < end; first += BATCH) {
+        size_t stop = first + BATCH < end ? first + BATCH : end;
         for (size_t i = 0; i < rays; i++)
-            extend_tracks(&options->rays[i], first, end, options->set_count, options->set_words);
+            extend_tracks(&options->rays[i], first, stop, options->set_count, options->set_words);
         if (!steps && rays == 2)
-            search_sets(out, first, end, options, 2, false);
+            search_sets(out, first, stop, options, 2, false);
         else if (!steps && rays == 3)
-            search_sets(out, first, end, options, 3, false);
+            search_sets(out, first, stop, options, 3, false);
         else
-            search_sets(out, first, end, options, rays, steps > 0);
+            search_sets(out, first, stop, options, rays, steps > 0);
     }
 }

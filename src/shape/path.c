@@ -25,7 +25,8 @@ void path_begin(Path *path) {
     for (size_t i = 0; i < SYMBOL_LIMIT; i++) path->unrollable[i] = NULL;
     path->locals = path->move_locals;
     for (size_t i = 0; i < shape->rules->locals.count; i++) path->locals[i].kind = DATUM_UNSET;
-    path->effect = (Piece){.next = path->next, .arguments = {path->words}, .ranks = {path->ranks}};
+    path->effect =
+        (Piece){.next = path->next, .arguments = {.at = path->words}, .ranks = {.at = path->ranks}};
 }
 
 bool path_advance(Path *path) {

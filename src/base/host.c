@@ -37,11 +37,6 @@ int host_cores(void) {
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
-static size_t lowered_by_resource(size_t bytes, int resource) {
-    struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 && limit.rlim_cur < bytes ? limit.rlim_cur : bytes;
-}
-
 static size_t lowered_by_file(size_t bytes, const char *path) {
     char line[32] = "";
     FILE *file = fopen(path, "re");
@@ -53,7 +48,9 @@ static size_t lowered_by_file(size_t bytes, const char *path) {
 
 size_t host_memory(void) {
     size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    bytes = lowered_by_resource(lowered_by_resource(bytes, RLIMIT_AS), RLIMIT_DATA);
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < bytes) bytes = limit.rlim_cur;
+    if (getrlimit(RLIMIT_DATA, &limit) == 0 && limit.rlim_cur < bytes) bytes = limit.rlim_cur;
     bytes = lowered_by_file(bytes, "/sys/fs/cgroup/memory.max");
     return lowered_by_file(bytes, "/sys/fs/cgroup/memory/memory.limit_in_bytes");
 }

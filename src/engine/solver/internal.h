@@ -50,7 +50,7 @@ struct Solver {
     double spent_probing;
     uint64_t explained[MOST_ENGINES]; /* a digest of what was last said about each */
     int explanations;
-    bool more_will_follow;
+    bool more_will_follow, distances_were_too_far;
     char method[320];
     bool is_unproved;
 };

@@ -1,7 +1,7 @@
 /* Following best play: the line, the score, and an opponent's choice. */
-#include "engine/solver/internal.h"
+#include <math.h>
 
-static const double SECONDS_TO_FIND_DISTANCES = 1;
+#include "engine/solver/internal.h"
 
 /* A game in progress. */
 typedef struct {
@@ -107,14 +107,22 @@ bool solver_line(Solver *solver, Span position, size_t most, MoveList *line) {
            follow_line(solver, position, most, true, line, &repeats);
 }
 
+/* Distances are a nicety. After one position where they were out of reach, the next ones get
+ * little time for them, until they come within reach again. */
+static double seconds_for_distances(const Solver *solver) {
+    double time_left = solver->context->deadline - context_clock();
+    return fmax(0, fmin(solver->distances_were_too_far ? 0.01 : 0.15, time_left / 20));
+}
+
 bool solver_choose(Solver *solver, Span position, MoveList *choice) {
     Context *context = solver->context;
     Cursor cursor;
     int64_t outcome;
     if (cursor_start(&cursor, solver, position) &&
         solver_value(solver, position, ZM_OUTCOME, &outcome) && !solver->rules->is_scoring) {
-        int64_t previous_limit = work_cap_set(context, SECONDS_TO_FIND_DISTANCES);
-        solver_progress(solver, position, true, take_first, &cursor);
+        int64_t previous_limit = work_cap_set(context, seconds_for_distances(solver));
+        solver->distances_were_too_far =
+            !solver_progress(solver, position, true, take_first, &cursor);
         work_cap_lift(context, previous_limit);
     }
     if (context_ok(context) && (cursor.has_move || cursor_choose(&cursor, false)))

@@ -1,5 +1,7 @@
 """solve, list and show."""
 
+import json
+
 from program import ROOT, ProgramTest, main
 
 
@@ -61,6 +63,13 @@ class Solve(ProgramTest):
         result = self.zermelo("solve", "king", 3, 4, "--json", "--explain")
         self.assertEqual(len(result.stdout.splitlines()), 1)
         self.assertTrue(result.stderr)
+
+    def test_unproved_answer_says_so(self):
+        rules = self.write("half.game", "state n\nmove take(k in 1..n/2): n -= k\n")
+        for command, position in [("solve", "2^60-1"), ("table", "2^60-1..2^60")]:
+            result = self.zermelo(command, rules, position, "--unproved", "--json")
+            self.assertIn("unproved", result.stderr)
+            self.assertIn("unproved", json.loads(result.stdout)["method"])
 
     def test_list_from_standard_input(self):
         answer = self.json("solve", "stone-game-ii", "piles=@-", stdin="2 7 9\r\n4;4")

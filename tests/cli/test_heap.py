@@ -121,8 +121,11 @@ class HeapTest(ProgramTest):
         self.assertRegex(message, r"first \d+ heaps")
 
     def test_a_rule_that_changes_far_out_gets_no_period(self):
-        late = self.write("a.game", KAYLES_SPELLINGS[0] + "\nmove b if n > 10**12: n -= 5")
-        self.refused("different rules", "solve", late, "1e18", "--engine", "heap", code=3)
+        for guard in "n > 10**12", "n < 10**12", "n == 10**12":
+            late = self.write("a.game", KAYLES_SPELLINGS[0] + f"\nmove b if {guard}: n -= 5")
+            self.zermelo("solve", late, "1e18", "--engine", "heap", code=3)
+            found = self.zermelo("pattern", late, "--value", "grundy", "--time-limit", 0.1, code=3)
+            self.assertNotIn("period 12", found.stdout)
 
     def test_a_sum_of_huge_heaps_has_its_first_winning_moves(self):
         heaps = [10**18, 10**18 - 3, 27]

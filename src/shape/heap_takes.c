@@ -1,6 +1,7 @@
 /* Reads moves that leave one heap. They are takes if the amount depends on the argument alone, and
  * each argument, once legal, stays legal as the heap grows. */
 #include "shape/heap_reader.h"
+#include "shape/path.h"
 
 enum { ARGUMENT_LIMIT = 1 << 30 };
 
@@ -12,9 +13,7 @@ typedef struct {
     size_t argument;
     Linear amount;
     VECTOR(Linear) constraints;
-    /* A symbol such as isqrt(n), or 0; and its value for every heap below the horizon. */
-    size_t gauge;
-    Words gauges;
+    size_t gauge; /* a symbol such as isqrt(n), or 0 */
 } Takes;
 
 static bool sort_out_symbols(Takes *takes) {
@@ -58,21 +57,36 @@ static int64_t top_state(const HeapReader *reader) {
     return top < reader->shape->bounds[HEAP_SYMBOL].high ? top : reader->shape->bounds[0].high;
 }
 
-/* Nothing is known of the gauge but its values, so each heap below the horizon is tested. */
-static bool tabulate_gauge(Takes *takes) {
+/* Sets the state and the gauge. */
+static bool measure(const Takes *takes, int64_t state, int64_t *symbols) {
     HeapReader *reader = takes->reader;
+    symbols[HEAP_SYMBOL] = state;
+    return (piece_complete(reader->context, reader->shape, takes->piece, reader->machine,
+                           1u << HEAP_SYMBOL, symbols) &&
+            context_tick(reader->context, 100)) ||
+           heap_misfit(reader, CANNOT_EVALUATE);
+}
+
+static bool is_root_of_state(const Opaque *opaque) {
+    if (!opaque || opaque->expr->kind != EXPR_BUILTIN || opaque->expr->builtin != BUILTIN_ISQRT)
+        return false;
+    const Expr *operand = opaque->expr->operands.at[0];
+    return operand->kind == EXPR_VARIABLE && operand->variable->kind == VARIABLE_STATE &&
+           opaque->state[0].of[HEAP_SYMBOL] > 0;
+}
+
+/* The gauge must never fall, nor any constraint with it. Unless it is known to rise, that is
+ * tested on every heap below the horizon. */
+static bool check_gauge(Takes *takes) {
+    HeapReader *reader = takes->reader;
+    bool rises = is_root_of_state(piece_symbol(reader->shape, takes->piece, takes->gauge).opaque);
     int64_t symbols[SYMBOL_LIMIT] = {0};
-    for (int64_t state = reader->game->first; state <= top_state(reader); state++) {
-        symbols[HEAP_SYMBOL] = state;
+    if (!measure(takes, reader->game->first, symbols)) return false;
+    for (int64_t state = reader->game->first + 1; !rises && state <= top_state(reader); state++) {
         int64_t before = symbols[takes->gauge];
-        if (!piece_complete(reader->context, reader->shape, takes->piece, reader->machine,
-                            1u << HEAP_SYMBOL, symbols))
-            return heap_misfit(reader, CANNOT_EVALUATE);
-        if (takes->gauges.count && symbols[takes->gauge] < before)
+        if (!measure(takes, state, symbols)) return false;
+        if (symbols[takes->gauge] < before)
             return heap_misfit(reader, "a larger heap may have fewer moves");
-        if (!VECTOR_PUSH(reader->context, takes->gauges, symbols[takes->gauge]) ||
-            !context_tick(reader->context, 50))
-            return false;
     }
     for (size_t i = 0; i < takes->constraints.count; i++) {
         const Linear *constraint = &takes->constraints.at[i];
@@ -98,8 +112,10 @@ static bool find_arguments(Takes *takes, Interval *range) {
 
     if (all.low < -LISTING_LIMIT || all.high > LISTING_LIMIT) reader->game->is_endless = true;
     Linear caps[2] = {{.constant = top_state(reader), .of = {-1}}, {0}};
-    if (takes->gauge && takes->gauges.count) {
-        caps[1].constant = takes->gauges.at[takes->gauges.count - 1];
+    if (takes->gauge) {
+        int64_t symbols[SYMBOL_LIMIT] = {0};
+        if (!measure(takes, top_state(reader), symbols)) return false;
+        caps[1].constant = symbols[takes->gauge];
         caps[1].of[takes->gauge] = -1;
     }
     Linears capped[] = {groups[0], groups[1], {caps, COUNT_OF(caps)}};
@@ -114,21 +130,18 @@ static bool find_arguments(Takes *takes, Interval *range) {
 /* Raises `states->low` to the first state that meets a constraint which rises with the state. */
 static bool narrow_by_gauge(const Takes *takes, const Linear *constraint, int64_t *symbols,
                             Interval *states) {
-    size_t low = 0, high = takes->gauges.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        symbols[HEAP_SYMBOL] = takes->reader->game->first + (int64_t)middle;
-        symbols[takes->gauge] = takes->gauges.at[middle];
-        int64_t value;
-        if (!linear_value(constraint, symbols, &value)) return false;
+    int64_t low = takes->reader->game->first, top = top_state(takes->reader);
+    for (int64_t high = top + 1; low < high;) {
+        int64_t middle = low + (high - low) / 2, value;
+        if (!measure(takes, middle, symbols) || !linear_value(constraint, symbols, &value))
+            return false;
         if (value >= 0)
             high = middle;
         else
             low = middle + 1;
     }
-    int64_t first = takes->reader->game->first + (int64_t)low;
-    if (low == takes->gauges.count) states->high = INT64_MIN;
-    if (first > states->low) states->low = first;
+    if (low > top) states->high = INT64_MIN;
+    if (low > states->low) states->low = low;
     return true;
 }
 
@@ -167,7 +180,7 @@ bool heap_read_takes(HeapReader *reader, const Piece *piece) {
     Takes takes = {.reader = reader, .piece = piece};
     Interval range = {1, 0};
     bool fits = sort_out_symbols(&takes) && find_amount(&takes) &&
-                (!takes.gauge || tabulate_gauge(&takes)) && find_arguments(&takes, &range) &&
+                (!takes.gauge || check_gauge(&takes)) && find_arguments(&takes, &range) &&
                 VECTOR_PUSH(context, reader->game->strands,
                             (Strand){.piece = piece, .running = takes.argument});
     for (int64_t argument = range.low; fits && argument <= range.high; argument++) {
@@ -175,6 +188,6 @@ bool heap_read_takes(HeapReader *reader, const Piece *piece) {
         if (argument == INT64_MAX) break;
     }
     memory_free(context, takes.constraints.at);
-    memory_free(context, takes.gauges.at);
+
     return fits;
 }

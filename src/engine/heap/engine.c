@@ -85,10 +85,18 @@ static int64_t top_state(const Heaps *heaps, const Request *request) {
     return top;
 }
 
-static bool may_overflow(Heaps *heaps, int64_t top) {
-    if (top <= heaps->table->shape->safe_magnitude) return false;
-    job_decline(heaps->job, 0, "the rules may overflow on so large a heap");
-    return true;
+static bool may_overflow(const Heaps *heaps, int64_t state) {
+    return state > heaps->table->shape->safe_magnitude;
+}
+
+/* Where so large a heap splits, a search would only run out of memory. */
+static Verdict refuse_size(const Heaps *heaps) {
+    job_decline(heaps->job, 0, "the rules may overflow on heaps above %lld",
+                (long long)heaps->table->shape->safe_magnitude);
+    if (!heaps->table->game.splits.count || heaps->table->shape->safe_magnitude < INT32_MAX)
+        return DECLINED;
+    context_fail(heaps->job->context, ZM_LIMIT, "%s; try a smaller position", heaps->job->reason);
+    return FAILED;
 }
 
 static bool fits_in_memory(const Heaps *heaps, uint64_t heap) {
@@ -120,7 +128,7 @@ static double heaps_estimate(void *self, const Request *request) {
     HeapTable *table = heaps->table;
     int64_t top = top_state(heaps, request);
     uint64_t heap = heap_table_heap(table, top);
-    if (may_overflow(heaps, top)) return INFINITY;
+    if (may_overflow(heaps, top)) return 0; /* it refuses at once */
     if (!heap_table_knows(table, heap) &&
         !heap_table_grow(heaps->job->context, table, heap + 1, PROBE_WORK)) {
         give_up(heaps->job, table);
@@ -163,7 +171,7 @@ static Verdict reach(Heaps *heaps, const Request *request) {
     HeapTable *table = heaps->table;
     int64_t top = top_state(heaps, request);
     uint64_t heap = heap_table_heap(table, top);
-    if (may_overflow(heaps, top)) return DECLINED;
+    if (may_overflow(heaps, top)) return refuse_size(heaps);
     if (!heap_table_knows(table, heap)) {
         bool has_end = fits_in_memory(heaps, heap) || table->game.has_more_takes ||
                        (table->game.splits.count && isfinite(context->deadline));

@@ -5,7 +5,7 @@
 
 #include "engine/heap/vectors.h"
 
-enum { LEVEL_LIMIT = 256, FEW_TAKES = 16, BITS_WORTH_ONE_MARK = 512 };
+enum { LEVEL_LIMIT = 256, FEW_TAKES = 16, LANES = 16, BITS_WORTH_ONE_MARK = 512 };
 
 /* Sieves the heaps from `start` to before `end`. */
 typedef struct {
@@ -115,24 +115,48 @@ static bool sieve_stretch(Context *context, Sieve *sieve, Stretch *stretch) {
     return true;
 }
 
+/* Marks, for LANES heaps from `start` on, the options of the takes that lead before them all. The
+ * heaps that one take reaches are neighbours, and so share a cache line. Gives the takes used. */
+static Interval mark_far_takes(const Sieve *sieve, const Stretch *stretch, int64_t start,
+                               uint8_t *seen, size_t room) {
+    const HeapTake *takes = stretch->takes;
+    int64_t low = 0;
+    while (low < stretch->take_count && takes[low].amount < LANES) low++;
+    int64_t i = low;
+    for (; i < stretch->take_count && start - takes[i].amount >= takes[i].least; i++) {
+        const uint32_t *reached = sieve->values.at + start - takes[i].amount;
+#pragma GCC unroll 16
+        for (size_t lane = 0; lane < LANES; lane++) seen[lane * room + reached[lane]] = 1;
+    }
+    return (Interval){low, i - 1};
+}
+
 /* Grundy values, by a look at every move. */
 static bool scan_stretch(Context *context, Sieve *sieve, const Stretch *stretch) {
-    size_t room = (size_t)stretch->take_count + sieve->largest + 2;
-    uint8_t *seen = memory_new(context, room, 1);
+    VECTOR(uint8_t) rows = {0};
     const HeapTake *takes = stretch->takes;
-    int64_t fitting = 0;
-    for (int64_t heap = (int64_t)sieve->values.count; seen && heap < stretch->end; heap++) {
-        const uint32_t *values = sieve->values.at;
-        while (fitting < stretch->take_count && takes[fitting].amount <= heap) fitting++;
-        memset(seen, 0, (size_t)sieve->largest + 2);
-        for (int64_t i = 0; i < fitting; i++)
-            if (heap - takes[i].amount >= takes[i].least) seen[values[heap - takes[i].amount]] = 1;
-        sieve->work += 10 + fitting;
-        if (!sieve_add(context, sieve, strlen((const char *)seen)) ||
-            !context_tick(context, 10 + fitting))
-            break;
+    while ((int64_t)sieve->values.count < stretch->end && context_ok(context)) {
+        int64_t start = (int64_t)sieve->values.count, work = 0;
+        size_t room = (size_t)sieve->largest + LANES + 2;
+        if (!VECTOR_RESERVE(context, rows, LANES * room)) break;
+        memset(rows.at, 0, LANES * room);
+        Interval far = mark_far_takes(sieve, stretch, start, rows.at, room);
+        for (int64_t heap = start; heap < start + LANES && heap < stretch->end; heap++) {
+            uint8_t *seen = rows.at + (size_t)(heap - start) * room;
+            int64_t i = 0;
+            for (; i < stretch->take_count && takes[i].amount <= heap; i++) {
+                if (i == far.low && far.low <= far.high)
+                    i = far.high;
+                else if (heap - takes[i].amount >= takes[i].least)
+                    seen[sieve->values.at[heap - takes[i].amount]] = 1;
+            }
+            work += 10 + i;
+            if (!sieve_add(context, sieve, strlen((const char *)seen))) break;
+        }
+        sieve->work += work;
+        context_tick(context, work);
     }
-    memory_free(context, seen);
+    memory_free(context, rows.at);
     return context_ok(context);
 }
 

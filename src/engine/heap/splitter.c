@@ -1,6 +1,13 @@
 #include "engine/heap/splitter.h"
 
-enum { FIRST_MASK_AT = 128, FIRST_RUN_AT = 2048, QUIET_HEAPS = 32, LEAST_BOUND = 16 };
+enum {
+    FIRST_MASK_AT = 128,
+    FIRST_RUN_AT = 2048,
+    QUIET_HEAPS = 16,
+    MOST_CAUTION = 6,
+    LEAST_BOUND = 16
+};
+enum { MARKS_FOR_EACH_VALUE = 5, HEAPS_SEARCHED_FOR_ONE_MARK = 32 };
 
 struct Runs {
     Guesser guesser;
@@ -74,14 +81,19 @@ static size_t next_value(Context *context, Splitter *splitter, int64_t *work) {
     *work += 20 + (int64_t)game->takes.count;
 
     /* Marking finds most values sooner than a search for each; the search finds the last few. */
-    int64_t marked = game->least_part + 4 * (int64_t)sparse->bound;
+    int64_t marked = game->least_part;
+    if (game->splits.count)
+        marked += MARKS_FOR_EACH_VALUE * sparse->bound / (int64_t)game->splits.count;
     if (splitter->allowed == SPLIT_NAIVE) marked = heap;
-    if (sparse->mask) *work += mark_rare_splits(sparse, heap, seen) / 2;
-    *work += mark_splits(sparse, heap, marked, seen) / 2;
+    /* Searching all splits for the one missing value can cost less than marking the rare ones. */
+    bool uses_rare =
+        sparse->mask && (int64_t)sparse->rare.count * HEAPS_SEARCHED_FOR_ONE_MARK < heap;
+    if (uses_rare) *work += mark_rare_splits(sparse, heap, seen);
+    *work += mark_splits(sparse, heap, marked, seen);
     for (size_t value = 0;; value++) {
         value = (size_t)((uint8_t *)memchr(seen + value, 0, sparse->bound + 1 - value) - seen);
         if (value == sparse->bound ||
-            (sparse->mask && sparse_is_common(sparse, (unsigned)value, heap)) ||
+            (uses_rare && sparse_is_common(sparse, (unsigned)value, heap)) ||
             !sparse_find_option(context, sparse, heap, (Nimber)value, marked + 1, work))
             return value;
     }
@@ -105,6 +117,8 @@ static bool run(Context *context, Splitter *splitter, int64_t *work) {
         guess_retract(&splitter->runs->guesser, (int64_t)sparse->values.count);
         splitter->next_run_at = sparse->values.count + 1;
     }
+    if (count < RUN / 2 && splitter->caution < MOST_CAUTION) splitter->caution++;
+    if (count == RUN && splitter->caution) splitter->caution--;
     if (count) splitter->used = SPLIT_VECTORS;
     return context_ok(context);
 }
@@ -118,7 +132,7 @@ static bool may_run(const Splitter *splitter, size_t first_run_at) {
     int64_t last_rare = sparse->rare.count ? sparse->rare.at[sparse->rare.count - 1].heap : 0;
     int64_t longest_lag = last_rare + heap_game_reach(sparse->game);
     return heap >= first_run_at && heap >= splitter->next_run_at && longest_lag < INT32_MAX &&
-           (int64_t)heap > longest_lag + QUIET_HEAPS;
+           (int64_t)heap > longest_lag + ((int64_t)QUIET_HEAPS << splitter->caution);
 }
 
 bool splitter_grow(Context *context, Splitter *splitter, size_t count) {

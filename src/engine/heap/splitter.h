@@ -12,6 +12,7 @@ typedef struct {
     SplitMethod allowed, used; /* the most advanced */
     size_t next_mask_at;
     size_t next_run_at;
+    int caution; /* grows while runs are spoilt early */
     VECTOR(uint8_t) seen;
     struct Runs *runs;
     int64_t work; /* so far, in about nanoseconds */

@@ -49,9 +49,12 @@ bool heap_table_start(Context *context, HeapTable *table, const Shape *shape, Ma
            check_safety(table);
 }
 
-static bool widen_horizon(Context *context, HeapTable *table, size_t count) {
+/* Reading starts afresh each time, so the horizon at least doubles, or goes to a `goal` in sight.
+ */
+static bool widen_horizon(Context *context, HeapTable *table, size_t count, size_t goal) {
     if (!table->game.has_more_takes || (int64_t)count <= table->game.horizon) return true;
     int64_t horizon = 2 * table->game.horizon;
+    if (goal / 8 < (size_t)horizon && goal > (size_t)horizon) horizon = (int64_t)goal;
     if (horizon < (int64_t)count) horizon = (int64_t)count;
     HeapGame wider = {0};
     if (!heap_game_read(context, table->shape, table->machine, horizon, &wider)) {
@@ -68,7 +71,7 @@ static bool widen_horizon(Context *context, HeapTable *table, size_t count) {
 bool heap_table_list_all_takes(Context *context, HeapTable *table) {
     const HeapGame *game = &table->game;
     while (game->has_more_takes && !game->is_endless && game->horizon < 4 * LISTING_LIMIT)
-        if (!widen_horizon(context, table, 4 * (size_t)game->horizon)) return false;
+        if (!widen_horizon(context, table, 4 * (size_t)game->horizon, 0)) return false;
     return true;
 }
 
@@ -129,12 +132,11 @@ static bool grow_irregular(Context *context, HeapTable *table, size_t count, int
 }
 
 static bool grow_once(Context *context, HeapTable *table, size_t count, int64_t most_work) {
-    if (!widen_horizon(context, table, count)) return false;
     size_t irregular = (size_t)table->game.irregular;
     if (heap_table_count(table) < irregular)
         return grow_irregular(context, table, count < irregular ? count : irregular, most_work);
     if (!table->uses_splitter) return sieve_grow(context, &table->sieve, count);
-    /* A run passes `count`, and would miss the takes beyond the horizon. */
+    /* A run may pass `count`, and would miss the takes beyond the horizon. */
     table->splitter.allowed = table->game.has_more_takes ? SPLIT_RARE : SPLIT_VECTORS;
     return splitter_grow(context, &table->splitter, count);
 }
@@ -158,7 +160,8 @@ bool heap_table_search(Context *context, HeapTable *table, size_t count) {
 static size_t next_search(const HeapTable *table) {
     size_t count = heap_table_count(table), needed = table->repeat.heaps_needed;
     size_t next = count + LEAST_STEP + count / (table->uses_splitter ? 8 : 2);
-    return needed > count + count / 64 && needed < next ? needed : next;
+    if (needed <= count || needed >= next) return next;
+    return needed > count + count / 64 ? needed : count + count / 64;
 }
 
 bool heap_table_grow(Context *context, HeapTable *table, size_t count, int64_t most_work) {
@@ -177,7 +180,10 @@ bool heap_table_grow(Context *context, HeapTable *table, size_t count, int64_t m
         size_t wanted =
             table->uses_splitter || count > known + known / 8 ? count : known + known / 8;
         if (wanted > last) wanted = last + 1;
-        done = grow_once(context, table, wanted < next ? wanted : next, most_work);
+        if (wanted > next) wanted = next;
+        done =
+            widen_horizon(context, table, wanted, most_work == INT64_MAX ? count + count / 8 : 0) &&
+            grow_once(context, table, wanted, most_work);
         if (done && heap_table_count(table) >= next) {
             done = heap_table_search(context, table, count > next ? count : next);
             table->next_search_at = next_search(table);

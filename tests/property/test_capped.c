@@ -66,9 +66,9 @@ static void agrees_with_plain_windows_on_long_rows(void **state) {
                        rules, sizeof rules);
         int64_t count = random_between(&variants.random, 300, 700);
         int64_t *a = random_values(seed, count, ranges[seed % 4][0], ranges[seed % 4][1]);
-        Worth expected = solve_with("windows", ISA_PORTABLE, 1, rules, a, count);
+        Worth expected = solve_with("windows", ISA_PORTABLE, rules, a, count);
         for (Isa isa = ISA_PORTABLE; isa <= host_isa(); isa++) {
-            Worth found = solve_with("capped", isa, 1, rules, a, count);
+            Worth found = solve_with("capped", isa, rules, a, count);
             assert_int_equal(found.margin, expected.margin);
             assert_int_equal(found.score, expected.score);
         }
@@ -81,11 +81,7 @@ static void threads_change_nothing(void **state) {
     const char *rules = "state i = 0, m = 1\n"
                         "move take(x in 1..2*m) if i + x <= N:\n"
                         "    gain sum(a[i:i+x]); i += x; m = max(m, x)\n";
-    int64_t count = 29000, *a = random_values(first_seed(), count, -1000, 1000);
-    Worth alone = solve_with("capped", host_isa(), 1, rules, a, count);
-    Worth together = solve_with("capped", host_isa(), 3, rules, a, count);
-    assert_int_equal(together.margin, alone.margin);
-    free(a);
+    agree_across_threads("capped", rules, 29000, "i=0..29000 m=1..2", ZM_MARGIN);
 }
 
 static void fibonacci_nim_is_lost_at_fibonacci_numbers(void **state) {
@@ -93,7 +89,7 @@ static void fibonacci_nim_is_lost_at_fibonacci_numbers(void **state) {
     const char *rules = "state n = a[0], limit = a[0] - 1\n"
                         "move take(k in 1..min(n, limit)): n -= k; limit = 2 * k\n";
     for (int64_t n = 10945; n <= 10947; n++)
-        assert_int_equal(solve_with("capped", host_isa(), 1, rules, &n, 1).margin,
+        assert_int_equal(solve_with("capped", host_isa(), rules, &n, 1).margin,
                          n == 10946 ? ZM_LOSS : ZM_WIN);
 }
 

@@ -64,8 +64,7 @@ static void check_either_end(const int64_t *a, int64_t count) {
     for (int64_t fee = 0; fee <= 1; fee++) {
         Worth expected = take_from_either_end(a, count, fee);
         for (Isa isa = ISA_PORTABLE; isa <= host_isa(); isa++) {
-            Worth found =
-                solve_with("front", isa, 1, fee ? EITHER_END(1) : EITHER_END(0), a, count);
+            Worth found = solve_with("front", isa, fee ? EITHER_END(1) : EITHER_END(0), a, count);
             assert_int_equal(found.margin, expected.margin);
             assert_int_equal(found.score, expected.score);
         }
@@ -93,12 +92,7 @@ static void a_margin_that_outgrows_its_lanes_is_redone(void **state) {
 
 static void threads_change_nothing(void **state) {
     (void)state;
-    int64_t count = 21000, *a = random_values(first_seed(), count, -1000, 1000);
-    Worth alone = solve_with("front", host_isa(), 1, EITHER_END(1), a, count);
-    Worth together = solve_with("front", host_isa(), 3, EITHER_END(1), a, count);
-    assert_int_equal(together.margin, alone.margin);
-    assert_int_equal(together.score, alone.score);
-    free(a);
+    agree_across_threads("front", EITHER_END(1), 21000, "lo=0..20 hi=20980..21000", ZM_SCORE);
 }
 
 static void any_allocation_may_fail(void **state) {

@@ -74,7 +74,7 @@ static void a_long_range_costs_nothing(void **state) {
     (void)state;
     const char *rules = "state n = a[0]\nmove take(k in 1..50000): n -= k\n";
     for (int64_t n = 200003; n <= 200004; n++)
-        assert_int_equal(solve_with("windows", ISA_PORTABLE, 1, rules, &n, 1).margin,
+        assert_int_equal(solve_with("windows", ISA_PORTABLE, rules, &n, 1).margin,
                          n % 50001 ? ZM_WIN : ZM_LOSS);
 }
 

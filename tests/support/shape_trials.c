@@ -40,14 +40,12 @@ void run_trials(Trials trials) {
     assert_in_range(percent, trials.least_percent, 100);
 }
 
-Worth solve_with(const char *engine, Isa isa, int threads, const char *rules, const int64_t *a,
-                 int64_t count) {
+Worth solve_with(const char *engine, Isa isa, const char *rules, const int64_t *a, int64_t count) {
     char text[TEXT_SIZE], *word = list_word("a", a, count);
     snprintf(text, sizeof text, PREAMBLE "%s", rules);
     zm_context *context = zm_context_new();
     assert_non_null(context);
     context->isa = isa;
-    zm_set_threads(context, threads);
     assert_int_equal(zm_set_engine(context, engine), ZM_OK);
     zm_game *game = game_from_text(context, text);
     zm_position *position = NULL;
@@ -63,6 +61,32 @@ Worth solve_with(const char *engine, Isa isa, int threads, const char *rules, co
     zm_context_free(context);
     free(word);
     return worth;
+}
+
+void agree_across_threads(const char *engine, const char *rules, int64_t count, const char *axes,
+                          zm_value value) {
+    int64_t *a = random_values(first_seed(), count, -1000, 1000);
+    char text[TEXT_SIZE], line[TEXT_SIZE], *list = list_word("a", a, count);
+    snprintf(text, sizeof text, PREAMBLE "%s", rules);
+    snprintf(line, sizeof line, "%s", axes);
+    const char *words[8] = {list};
+    size_t word_count = 1 + split_words(line, words + 1, COUNT_OF(words) - 1);
+    zm_context *context = zm_context_new();
+    assert_non_null(context);
+    assert_int_equal(zm_set_engine(context, engine), ZM_OK);
+    zm_table *tables[2] = {NULL, NULL};
+    for (int i = 0; i < 2; i++) {
+        zm_set_threads(context, i ? 3 : 1);
+        zm_game *game = game_from_text(context, text);
+        assert_int_equal(zm_table_fill(game, words, word_count, value, false, &tables[i]), ZM_OK);
+        zm_game_free(game);
+    }
+    assert_memory_equal(tables[0]->cells, tables[1]->cells, tables[0]->cell_count * sizeof *a);
+    zm_table_free(tables[0]);
+    zm_table_free(tables[1]);
+    zm_context_free(context);
+    free(list);
+    free(a);
 }
 
 /* Gives whether the allocation of this number was reached. */

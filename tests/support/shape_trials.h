@@ -22,8 +22,11 @@ typedef struct {
 } Worth;
 
 /* Solves a position too large for the plain engine; the engine must answer. */
-Worth solve_with(const char *engine, Isa isa, int threads, const char *rules, const int64_t *a,
-                 int64_t count);
+Worth solve_with(const char *engine, Isa isa, const char *rules, const int64_t *a, int64_t count);
+
+/* Checks that a large table is the same on one thread and on three. */
+void agree_across_threads(const char *engine, const char *rules, int64_t count, const char *axes,
+                          zm_value value);
 
 /* Fails each allocation of one solution in turn: the answer is right or missing, and nothing leaks.
  */

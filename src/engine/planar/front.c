@@ -156,13 +156,18 @@ static Points asked(const Self *self) {
     return (Points){self->points.at, self->points.count};
 }
 
-static bool knows_all(const Self *self, const Request *request) {
+static bool knows_margins(const Self *self) {
     if (!self->table.margins) return false;
     for (size_t i = 0; i < self->points.count; i++) {
         int64_t cell = region_cell(&self->region, self->points.at[i]);
         if (cell < 0 || cell >= self->table.cells) return false;
     }
-    return !request->score || !self->is_ordered || self->telescopes || self->table.totals;
+    return true;
+}
+
+static bool knows_all(const Self *self, const Request *request) {
+    return knows_margins(self) &&
+           (!request->score || !self->is_ordered || self->telescopes || self->table.totals);
 }
 
 static double sweep_seconds(const Self *self, RegionSize size) {
@@ -198,6 +203,8 @@ static bool sweep_region(Self *self, const Request *request) {
     Context *context = self->job->context;
     int64_t spare = lesser(SPARE_CELLS, (int64_t)(memory_left(context) / 64));
     if (!request->more_will_follow && self->spent == 0) spare = 0;
+    spare = greater(spare, self->table.cells);
+    front_table_free(context, &self->table);
     self->spent += sweep_seconds(
         self, (RegionSize){(double)self->region.rows.count, (double)self->region.cells});
     FrontPlan plan;
@@ -217,6 +224,8 @@ static bool sweep_region(Self *self, const Request *request) {
 
 static bool fill_table(Self *self, const Request *request) {
     Context *context = self->job->context;
+    /* If only the score is missing, the other positions of the table will want theirs too. */
+    if (knows_margins(self)) return sweep_region(self, request);
     forget_table(self);
     if (!region_find(context, &self->plane, asked(self),
                      (int64_t)(memory_left(context) / BYTES_PER_ROW), INT64_MAX / 2, &self->region))

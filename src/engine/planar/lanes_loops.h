@@ -112,29 +112,29 @@ static void solve_column(const ColumnRun *given) {
 
 /* Vectors are taken in groups, to share the cost of reading each move. */
 enum { GROUP = 4, GROUP_CELLS = GROUP * WIDTH };
-#define EACH_OF_GROUP(k) _Pragma("GCC unroll 4") for (int k = 0; (k) < GROUP; (k)++)
+#define FOR_K_IN_GROUP _Pragma("GCC unroll 4") for (int k = 0; k < GROUP; k++)
 
 INLINE void add_up(Vector sums[GROUP], const LaneSum *sum, bool adds_child, int64_t at) {
     const Lane *child = (const Lane *)sum->child + at;
     Vector constant = spread((Lane)sum->constant);
     if (adds_child) {
-        EACH_OF_GROUP(k) sums[k] = plus(constant, load(child + k * WIDTH));
+        FOR_K_IN_GROUP sums[k] = plus(constant, load(child + k * WIDTH));
     } else {
-        EACH_OF_GROUP(k) sums[k] = minus(constant, load(child + k * WIDTH));
+        FOR_K_IN_GROUP sums[k] = minus(constant, load(child + k * WIDTH));
     }
     for (int t = 0; t < sum->table_count; t++) {
         const Lane *table = (const Lane *)sum->tables[t] + at;
-        EACH_OF_GROUP(k) sums[k] = plus(sums[k], load(table + k * WIDTH));
+        FOR_K_IN_GROUP sums[k] = plus(sums[k], load(table + k * WIDTH));
     }
 }
 
 INLINE void store_group(Lane *to, const Vector group[GROUP], int64_t count) {
     if (count >= GROUP_CELLS) {
-        EACH_OF_GROUP(k) store(to + k * WIDTH, group[k]);
+        FOR_K_IN_GROUP store(to + k * WIDTH, group[k]);
         return;
     }
     Lane cells[GROUP_CELLS];
-    EACH_OF_GROUP(k) store(cells + k * WIDTH, group[k]);
+    FOR_K_IN_GROUP store(cells + k * WIDTH, group[k]);
     memcpy(to, cells, (size_t)count * sizeof *to);
 }
 
@@ -144,7 +144,7 @@ static void choose_margins(Lane *margins, const LaneMove *moves, int move_count,
         add_up(best, &moves[0].margin, moves[0].again, at);
         for (int m = 1; m < move_count; m++) {
             add_up(next, &moves[m].margin, moves[m].again, at);
-            EACH_OF_GROUP(k) best[k] = larger(best[k], next[k]);
+            FOR_K_IN_GROUP best[k] = larger(best[k], next[k]);
         }
         store_group(margins + at, best, count - at);
     }
@@ -156,7 +156,7 @@ static void choose_of_two(Lane *margins, const LaneSum *a, const LaneSum *b, int
     const Lane *b_child = b->child, *b_table = b->tables[0];
     for (int64_t at = 0; at < count; at += GROUP_CELLS) {
         Vector best[GROUP];
-        EACH_OF_GROUP(k) {
+        FOR_K_IN_GROUP {
             int64_t i = at + k * WIDTH;
             best[k] = larger(minus(load(a_table + i), load(a_child + i)),
                              minus(load(b_table + i), load(b_child + i)));
@@ -177,10 +177,10 @@ static void choose_with_totals(Lane *margins, Lane *totals, const LaneMove *move
         add_up(total, &moves[0].total, true, at);
         for (int m = 1; m < move_count; m++) {
             add_up(next, &moves[m].margin, moves[m].again, at);
-            EACH_OF_GROUP(k) is_better[k] = next[k] > best[k];
-            EACH_OF_GROUP(k) best[k] = larger(next[k], best[k]);
+            FOR_K_IN_GROUP is_better[k] = next[k] > best[k];
+            FOR_K_IN_GROUP best[k] = larger(next[k], best[k]);
             add_up(next, &moves[m].total, true, at);
-            EACH_OF_GROUP(k) total[k] = blend(is_better[k], next[k], total[k]);
+            FOR_K_IN_GROUP total[k] = blend(is_better[k], next[k], total[k]);
         }
         store_group(margins + at, best, count - at);
         store_group(totals + at, total, count - at);

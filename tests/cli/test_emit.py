@@ -52,7 +52,8 @@ SUMS = """
     judge:
         while more():
             read loops in 0..1, rows[1..5] in 0..12
-            print wins(n=each rows), draws(n=each rows), loses(n=rows[0]), best("knock", n=each rows)
+            print wins(n=each rows), draws(n=each rows), loses(n=rows[0])
+            print best("knock", n=each rows)
 """
 SUMS_INPUT = "0 5 7\n0 1 1 4\n0 9 2 3\n1 9\n1 9 1 2\n1 10 3\n0 0\n"
 

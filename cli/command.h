@@ -1,6 +1,6 @@
-/* A command is one file that defines `const Command name_command = {` at the start of a line; the
- * build lists them in `commands`. main.c parses the command line, applies the options that all
- * commands share, runs the command, and then checks that standard output was written.
+/* A command is one file that defines a Command, and an entry in commands.c. main.c parses the
+ * command line, applies the options that all commands share, runs the command, and then checks that
+ * standard output was written.
  *
  * Functions here that return false or NULL have printed the cause; exit with EXIT_USAGE. */
 #ifndef ZERMELO_CLI_COMMAND_H
@@ -38,8 +38,6 @@ typedef struct {
     bool takes_program;     /* the words after `--` go to Call.program, not to the operands */
     int (*run)(Call *call); /* gives the exit code */
 } Command;
-
-extern const Command *const commands[]; /* ends with NULL */
 
 typedef struct {
     const Option *option;

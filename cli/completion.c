@@ -27,12 +27,12 @@ void print_completion(void) {
     puts("_zermelo() {\n"
          "    local word=${COMP_WORDS[COMP_CWORD]} words= options= takes_game= files=\n"
          "    case \"${COMP_WORDS[1]} ${COMP_WORDS[COMP_CWORD-1]}\" in");
-    for (size_t i = 0; (command = listed_command(i)); i++) print_cases(command);
+    for (size_t i = 0; (command = commands[i]); i++) print_cases(command);
     fputs("    esac\n"
           "    if ((COMP_CWORD == 1)) || [[ ${COMP_WORDS[COMP_CWORD-1]} == help ]]; then\n"
           "        words='",
           stdout);
-    for (size_t i = 0; (command = listed_command(i)); i++) printf("%s ", command->name);
+    for (size_t i = 0; (command = commands[i]); i++) printf("%s ", command->name);
     fputs("--help --version'\n"
           "    elif [[ $options && $word == -* ]]; then\n"
           "        words=$options\n"

@@ -1,5 +1,3 @@
-#include "zermelo/emit.h"
-
 #include "command.h"
 
 static int run_emit(Call *call) {

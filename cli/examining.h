@@ -3,7 +3,6 @@
 #define ZERMELO_CLI_EXAMINING_H
 
 #include "command.h"
-#include "zermelo/contest.h"
 
 /* Rows for a command's table of options. */
 #define EXAMINING_OPTIONS                                                                          \

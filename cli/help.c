@@ -24,25 +24,6 @@ const Topic topics[] = {{"Games",
                           {"3", "no answer: a limit was reached, or nothing was found"}}},
                         {0}};
 
-/* In the order of a problem's life. Commands that are not named here follow. */
-static const char *const ORDER[] = {"solve", "table", "play",  "pattern", "prove",
-                                    "judge", "check", "tests", "emit",    "survey",
-                                    "list",  "show",  "help"};
-enum { RANKS = sizeof ORDER / sizeof *ORDER };
-
-static size_t rank_of(const Command *command) {
-    size_t rank = 0;
-    while (rank < RANKS && strcmp(ORDER[rank], command->name) != 0) rank++;
-    return rank;
-}
-
-const Command *listed_command(size_t index) {
-    for (size_t rank = 0; rank <= RANKS; rank++)
-        for (const Command *const *command = commands; *command; command++)
-            if (rank_of(*command) == rank && index-- == 0) return *command;
-    return NULL;
-}
-
 static void print_entry(FILE *stream, int width, const char *term, const char *meaning) {
     if ((int)strlen(term) < width)
         fprintf(stream, "  %-*s %s\n", width, term, meaning);
@@ -55,7 +36,7 @@ void print_overview(FILE *stream) {
           "Usage: zermelo COMMAND GAME [POSITION] [OPTIONS]\n\nCommands:\n",
           stream);
     const Command *command;
-    for (size_t i = 0; (command = listed_command(i)); i++)
+    for (size_t i = 0; (command = commands[i]); i++)
         print_entry(stream, 13, command->name, command->summary);
     for (const Topic *topic = topics; topic->title; topic++) {
         fprintf(stream, "\n%s:\n", topic->title);

@@ -1,7 +1,6 @@
 #include <stdlib.h>
 
 #include "command.h"
-#include "zermelo/contest.h"
 
 static int run_judge(Call *call) {
     int code = open_game(call);

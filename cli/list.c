@@ -1,7 +1,6 @@
 #include <string.h>
 
 #include "command.h"
-#include "zermelo/input.h"
 
 static int longest_name(void) {
     size_t longest = 0;

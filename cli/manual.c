@@ -59,7 +59,7 @@ void print_manual(void) {
          "a solution is wrong.\n"
          ".SH COMMANDS");
     const Command *command;
-    for (size_t i = 0; (command = listed_command(i)); i++) print_command(command);
+    for (size_t i = 0; (command = commands[i]); i++) print_command(command);
     puts(".SH COMMON OPTIONS");
     print_options(common_options);
     for (const Topic *topic = topics; topic->title; topic++) {

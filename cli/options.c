@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "program.h"
-#include "zermelo/input.h"
 
 const Option common_options[] = {
     {"json", NULL, "print one JSON object", 0},

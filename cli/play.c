@@ -5,9 +5,6 @@
 #include <unistd.h>
 
 #include "play_menu.h"
-#include "zermelo/input.h"
-#include "zermelo/play.h"
-#include "zermelo/render.h"
 
 enum { LONGEST_ENTRY = 1 << 16, LONGEST_DRAWN_STREAK = 1000 };
 

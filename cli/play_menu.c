@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "zermelo/play.h"
-
 enum { MOST_SINGLE_MOVES = 12, LINE_WIDTH = 80 };
 
 static bool add_run(void *user, const char *first, uint64_t count) {

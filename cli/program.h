@@ -4,6 +4,7 @@
 
 #include "command.h"
 
+extern const Command *const commands[]; /* ends with NULL */
 extern const Option common_options[];
 
 /* The command's own options, then the common ones that apply to it; NULL past the last. */
@@ -18,8 +19,6 @@ bool is_near(const char *typed, const char *name);
 bool parse_words(Call *call, int count, char **words, const char **operands, Setting *settings);
 bool apply_common_options(Call *call);
 
-/* The commands in the order that the help lists them; NULL past the last. */
-const Command *listed_command(size_t index);
 enum { OPTION_TERM_SIZE = 128 };
 /* Writes and gives "-o, --output FILE". */
 const char *option_term(const Option *option, char term[OPTION_TERM_SIZE]);

@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "zermelo/proof.h"
-
 const Option proof_options[] = {
     {"value", "outcome|grundy", "what the formula gives; by default, where the mover loses", 0},
     {"certificate", "FILE", "write the proof obligations as SMT-LIB", 0},

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "command.h"
-#include "zermelo/render.h"
 
 enum { DEFAULT_MOVES = 10, LABEL_WIDTH = 9, LINE_WIDTH = 100 };
 

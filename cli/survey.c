@@ -1,5 +1,3 @@
-#include "zermelo/survey.h"
-
 #include <string.h>
 
 #include "command.h"

@@ -2,7 +2,6 @@
 #include <unistd.h>
 
 #include "command.h"
-#include "zermelo/render.h"
 
 /* In the order of zm_format. */
 static const char *const FORMAT_NAMES[] = {"text", "csv", "json", "bfile", "png", "svg"};

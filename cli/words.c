@@ -17,7 +17,7 @@ bool is_near(const char *typed, const char *name) {
 
 const Command *find_command(const char *name) {
     const Command *near = NULL, *command;
-    for (size_t i = 0; (command = listed_command(i)); i++) {
+    for (size_t i = 0; (command = commands[i]); i++) {
         if (strcmp(command->name, name) == 0) return command;
         if (!near && is_near(name, command->name)) near = command;
     }

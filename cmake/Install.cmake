@@ -24,7 +24,7 @@ set_target_properties(zermelo_shared zermelo_static PROPERTIES OUTPUT_NAME zerme
 install(TARGETS zermelo)
 install(TARGETS zermelo_shared zermelo_static EXPORT libraries
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY include/ TYPE INCLUDE)
+install(FILES include/zermelo.h TYPE INCLUDE)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/zermelo)
 install(EXPORT libraries NAMESPACE zermelo:: FILE zermelo-config.cmake DESTINATION ${package_folder})
@@ -48,7 +48,7 @@ if(NOT CMAKE_CROSSCOMPILING)
   install(FILES ${PROJECT_BINARY_DIR}/zermelo.bash RENAME zermelo
           DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 endif()
-install(FILES README.md LICENSE TYPE DOC OPTIONAL)
+install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 set(CPACK_GENERATOR DEB)

@@ -3,7 +3,8 @@
  * Make a context, open a game, set a position and solve it. A call that can fail returns a
  * zm_status, and zm_message then gives the cause. The library never prints, exits or aborts.
  * A context and all that is made from it belong to one thread at a time. Free positions and
- * results before their game, and games before their context. Every _free accepts NULL. */
+ * results before their game, and games before their context. Every _free accepts NULL.
+ * The library allocates each result, so later versions may add fields to its end. */
 #ifndef ZERMELO_H
 #define ZERMELO_H
 
@@ -71,11 +72,15 @@ const char *zm_game_rules(const zm_game *game);
 bool zm_game_is_scoring(const zm_game *game);
 /* The bundled games in alphabetical order; NULL past the last. */
 const char *zm_bundled_name(size_t index);
+/* That game's rules, even where a file has its name. */
+const char *zm_bundled_rules(size_t index);
 
 /* ---- Positions and moves ---- */
 
 typedef struct zm_position zm_position;
 
+/* Reads one integer, such as 1000000, 1_000_000, 1e6 or 10^6. */
+zm_status zm_read_integer(zm_context *context, const char *text, int64_t *value);
 /* `words` are as on the command line: {"x=3", "y=4"}, {"2,7,9"}, {"5", "+", "7"}. */
 zm_status zm_position_new(zm_game *game, const char *const *words, size_t count,
                           zm_position **position);
@@ -83,6 +88,8 @@ zm_status zm_position_copy(const zm_position *position, zm_position **copy);
 void zm_position_free(zm_position *position);
 /* The state as "x=3 y=4". Valid until the position changes. */
 const char *zm_position_text(const zm_position *position);
+/* Writes the params as "k=3 piles=[2,7,9]", or nothing if the game has none. */
+zm_status zm_position_params(const zm_position *position, zm_writer *write, void *user);
 int zm_position_turn(const zm_position *position);
 /* What the moves played on this position have brought to player 0 or 1, and the payoff once the
  * game is over. */
@@ -95,9 +102,22 @@ zm_status zm_position_moves(const zm_position *position,
  * and leaves the position as it was. */
 zm_status zm_position_play(zm_position *position, const char *move);
 
+/* Receives `count` moves: `first`, and those whose last argument is 1, 2, ... greater. Return
+ * false to stop. */
+typedef bool zm_run_visitor(void *user, const char *first, uint64_t count);
+
+/* Visits the legal moves in rule order, as runs, in a fraction of a second however many there
+ * are. If they are too many to try, `*complete` is false: moves may then be missing, and of a
+ * long run only the start and the end are known to be legal. */
+zm_status zm_position_runs(const zm_position *position, zm_run_visitor *visit, void *user,
+                           bool *complete);
+
 /* ---- Solving ---- */
 
 typedef enum { ZM_LOSS = -1, ZM_DRAW = 0, ZM_WIN = 1 } zm_outcome;
+
+/* "loss", "draw" or "win". */
+const char *zm_outcome_name(zm_outcome outcome);
 
 /* Flags of zm_solve. */
 enum {
@@ -109,7 +129,7 @@ enum {
 /* No list of moves is longer than this. */
 #define ZM_MOVE_LIMIT 100000
 
-/* For the player to move. The library allocates it, and later versions may add to its end. */
+/* For the player to move. */
 typedef struct {
     zm_outcome outcome;
     int64_t margin, score[2]; /* in a scoring game; the mover's total first */
@@ -147,7 +167,6 @@ typedef struct {
     uint64_t cells;
 } zm_count;
 
-/* The library allocates it, and later versions may add to its end. */
 typedef struct {
     zm_value value;
     const zm_axis *axes;
@@ -165,6 +184,133 @@ typedef struct {
 zm_status zm_table_fill(zm_game *game, const char *const *words, size_t count, zm_value value,
                         bool count_only, zm_table **table);
 void zm_table_free(zm_table *table);
+
+typedef enum {
+    ZM_TEXT,
+    ZM_CSV,
+    ZM_JSON,
+    ZM_BFILE, /* one axis */
+    ZM_PNG,   /* one or two axes, like ZM_SVG */
+    ZM_SVG,
+    ZM_COLOURED_TEXT /* for a terminal */
+} zm_format;
+
+/* Writes a table of `game`; unless `only` is NULL, just the cells with that value. Counts can be
+ * text, CSV or JSON. A picture takes a byte for each cell, and the rest no memory. */
+zm_status zm_table_write(const zm_game *game, const zm_table *table, zm_format format,
+                         const int64_t *only, zm_writer *write, void *user);
+
+/* ---- Formulas and proofs ---- */
+
+typedef enum {
+    ZM_UNDECIDED, /* nothing was found or decided; `method` says why */
+    ZM_CHECKED,   /* the formula agrees on a box, and nothing more */
+    ZM_PROVED,
+    ZM_REFUTED
+} zm_standing;
+
+typedef struct {
+    zm_standing standing;
+    /* True just where the player to move loses, or equal to the Grundy value. NULL if there is
+     * none, or if there is a period and the formula would be too long to read. */
+    const char *formula;
+    const char *method;
+    /* When checked, the box; when refuted, the smallest counterexample, in both ends. */
+    const zm_axis *variables;
+    size_t variable_count;
+    int64_t truth;             /* at the counterexample: a zm_outcome or a Grundy value */
+    int64_t preperiod, period; /* the least, for one variable; a period of 0 is none */
+    /* If asked for, the obligations in SMT-LIB, true or not; NULL if there are none. */
+    const char *certificate;
+    bool rests_on_theorem; /* a step is a named theorem, and has no certificate */
+} zm_proof;
+
+/* `words` fix params, as for zm_position_new; integer params with no value and no default stay
+ * open. `value` is ZM_OUTCOME or ZM_GRUNDY. Each gives up by itself, mostly within seconds; the
+ * period of a heap game is sought for a minute, or until the time limit. */
+zm_status zm_pattern(zm_game *game, const char *const *words, size_t count, zm_value value,
+                     bool with_certificate, zm_proof **proof);
+zm_status zm_prove(zm_game *game, const char *const *words, size_t count, zm_value value,
+                   const char *formula, bool with_certificate, zm_proof **proof);
+void zm_proof_free(zm_proof *proof);
+
+/* ---- Contest problems; these need rules with a judge block ---- */
+
+/* Answers a contest input. `write` is called only once the whole answer is known, so a failure
+ * writes nothing. */
+zm_status zm_judge(zm_game *game, const char *input, size_t length, bool check_constraints,
+                   zm_writer *write, void *user);
+/* Straight after zm_judge: whether the answer rests on a formula that was only checked. */
+bool zm_judge_is_unproved(const zm_game *game);
+
+/* A field that is zero takes its default. */
+typedef struct {
+    size_t tests; /* 300 */
+    uint64_t seed;
+    double run_limit; /* seconds for each run of the solution; 2 */
+    bool ignore_case;
+    const char *checker; /* a file like the solution's, called as testlib's checkers are */
+} zm_check_options;
+
+typedef enum { ZM_AGREES, ZM_WRONG_ANSWER, ZM_CRASH, ZM_TIME_LIMIT } zm_verdict;
+
+/* Texts are lines that end with a newline, and are "" where they do not apply. */
+typedef struct {
+    zm_verdict verdict;
+    size_t tests;                 /* up to and including the first that failed */
+    const char *input, *expected; /* the smallest failing input that was found, and its answer */
+    const char *got;              /* any bytes; cut short if far longer than the answer */
+    size_t got_length;
+    bool fully_shrunk;       /* false if shrinking ran out of its budget */
+    const char *cause;       /* how the solution ended, and what it or the checker said */
+    const char *explanation; /* why the answer is right */
+    const char *coverage;    /* the sizes that were tried, and those out of reach */
+    const char *entry;       /* the name of the method of a `class Solution`, with no newline */
+    bool unproved;
+} zm_report;
+
+/* Runs a solution on generated inputs, with the caller's rights and in no sandbox. Give either
+ * `path`, a .c, .cpp or .py file or an executable, or `command`, which ends with NULL. A wrong
+ * solution is ZM_OK with a verdict; one that does not compile is ZM_INVALID. It forks, and reaps
+ * only its own children. */
+zm_status zm_check(zm_game *game, const char *path, const char *const *command,
+                   const zm_check_options *options, zm_report **report);
+void zm_report_free(zm_report *report);
+
+typedef struct {
+    const char *input, *answer;
+    const char *kind; /* "small", "random" or "limit" */
+} zm_test;
+
+typedef struct {
+    const zm_test *tests;
+    size_t count;        /* fewer than were asked for if there are no more to be found */
+    const char *skipped; /* lines on the inputs that were out of reach */
+    bool unproved;
+} zm_test_set;
+
+/* Different inputs with a mix of sizes and answers. */
+zm_status zm_make_tests(zm_game *game, size_t count, uint64_t seed, zm_test_set **set);
+void zm_test_set_free(zm_test_set *set);
+
+/* Writes one file, under 64 KiB and with no dependency, that compiles as C or C++. It holds the
+ * proved formula if one is found within a few seconds, and else a solver. */
+zm_status zm_emit(zm_game *game, zm_writer *write, void *user);
+
+/* ---- Surveys of octal games ---- */
+
+/* The games of one shard. */
+typedef struct {
+    size_t proved, open;
+    size_t kept; /* how many of them were in the file already */
+} zm_survey_totals;
+
+/* Looks for a period in the first `heaps` Grundy values of each game, on all threads, and appends
+ * a line of JSON for it to the file at `path`. Games that the file already settles are skipped,
+ * and a torn last line is mended. Each of `codes` is an octal code, or a range such as
+ * "0.001..0.777". The call does the part numbered `shard`, from 1, of `shard_count`. */
+zm_status zm_survey(zm_context *context, const char *const *codes, size_t count, size_t heaps,
+                    size_t shard, size_t shard_count, const char *path, zm_survey_totals *totals);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -1,5 +1,3 @@
-#include "zermelo/contest.h"
-
 #include "api/game.h"
 #include "judge/check.h"
 #include "judge/test_data.h"

@@ -1,5 +1,3 @@
-#include "zermelo/emit.h"
-
 #include <string.h>
 
 #include "api/game.h"

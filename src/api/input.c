@@ -1,5 +1,3 @@
-#include "zermelo/input.h"
-
 #include <stdio.h>
 #include <string.h>
 

@@ -1,5 +1,3 @@
-#include "zermelo/play.h"
-
 #include <math.h>
 
 #include "api/game.h"

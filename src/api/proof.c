@@ -1,5 +1,3 @@
-#include "zermelo/proof.h"
-
 #include "api/game.h"
 #include "input/setup.h"
 #include "proof/study.h"

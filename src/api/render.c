@@ -1,5 +1,3 @@
-#include "zermelo/render.h"
-
 #include "api/game.h"
 #include "render/view.h"
 

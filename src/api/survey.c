@@ -1,5 +1,3 @@
-#include "zermelo/survey.h"
-
 #include <limits.h>
 
 #include "base/workers.h"

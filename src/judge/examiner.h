@@ -4,7 +4,6 @@
 
 #include "judge/oracle.h"
 #include "judge/program.h"
-#include "zermelo/contest.h"
 
 /* Zeroed, it is empty. */
 typedef struct {

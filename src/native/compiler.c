@@ -41,9 +41,11 @@ static void add_words(Compiler *compiler, const char *const *words, size_t count
     for (size_t i = 0; i < count; i++) compiler->words[compiler->word_count++] = words[i];
 }
 
-/* The flags name the processor's features, so the identity covers them. */
+/* The flags name the processor's features, so the identity covers them. CMakeLists.txt says why
+ * null pointer checks are kept. */
 static void add_flags(const Context *context, Compiler *compiler) {
-    static const char *const flags[] = {"-O2", "-w", "-pipe", "-shared", "-fPIC"};
+    static const char *const flags[] = {"-O2",     "-w",    "-pipe",
+                                        "-shared", "-fPIC", "-fno-delete-null-pointer-checks"};
     static const char *const avx2_flags[] = {"-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"};
     add_words(compiler, flags, COUNT_OF(flags));
     if (context->isa >= ISA_AVX2) add_words(compiler, avx2_flags, COUNT_OF(avx2_flags));

@@ -243,7 +243,11 @@ static void write_head(Context *context, const Rules *rules, Text *program) {
         text_add(context, program, " *\n * The formula, which is proved for every position:\n *\n");
         quote(context, rules->formula_source, program);
     }
-    text_add(context, program, " */\n");
+    text_add(context, program,
+             " */\n"
+             "#ifndef __clang__ /* GCC 12 can miscompile loops without this. */\n"
+             "#pragma GCC optimize(\"no-delete-null-pointer-checks\")\n"
+             "#endif\n");
     static const char *const headers[] = {"stdbool", "stdint", "stdio", "stdlib", "string"};
     for (size_t i = 0; i < COUNT_OF(headers); i++)
         text_add(context, program, "#include <%s.h>\n", headers[i]);

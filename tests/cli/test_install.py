@@ -64,8 +64,8 @@ class Install(unittest.TestCase):
         self.assertEqual(output, "10 to 16, by take(1)\n" * 2)
 
     def test_only_the_public_names_are_visible(self):
-        headers = "".join(path.read_text() for path in self.prefix.glob("include/**/*.h"))
-        declared = set(re.findall(r"^(?!typedef)\w[\w *]*\b(zm_\w+)\(", headers, re.M))
+        header = (self.prefix / "include/zermelo.h").read_text()
+        declared = set(re.findall(r"^(?!typedef)\w[\w *]*\b(zm_\w+)\(", header, re.M))
         for flag, name in [("-D", "libzermelo.so"), ("-g", "libzermelo.a")]:
             listing = self.shell(f"nm {flag} --defined-only '{self.libraries / name}'")
             self.assertEqual(set(re.findall(r"^\w+ \w (\S+)$", listing, re.M)), declared)

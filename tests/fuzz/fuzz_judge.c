@@ -1,5 +1,4 @@
 /* Input: a game's name, then an input for its judge block. */
-#include "zermelo/contest.h"
 
 #include "fuzz/fuzzing.h"
 

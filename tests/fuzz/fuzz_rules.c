@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "fuzz/fuzzing.h"
-#include "zermelo/contest.h"
 
 static void solve_somewhere(zm_game *game) {
     static const char *const words[] = {"3", "2", "1", "2"};

@@ -6,7 +6,7 @@
 
 #include "engine/engine.h"
 #include "support/agreement.h"
-#include "zermelo/contest.h"
+#include "zermelo.h"
 
 /* A job with more allocations has only a sample of them failed; a proof is slow to repeat. */
 enum { MOST_FAULTS = 200, MOST_PROOF_FAULTS = 20, MOST_WORDS = 8 };

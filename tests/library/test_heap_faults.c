@@ -5,7 +5,7 @@
 
 #include "base/context.h"
 #include "support/testing.h"
-#include "zermelo/survey.h"
+#include "zermelo.h"
 
 static zm_status solve(zm_position *position, int64_t *grundy) {
     zm_solution *solution = NULL;

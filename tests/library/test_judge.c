@@ -4,7 +4,7 @@
 
 #include "base/context.h"
 #include "support/testing.h"
-#include "zermelo/contest.h"
+#include "zermelo.h"
 
 #define NIM "state n\nmove take(k in 1..n): n -= k\njudge:\n"
 

@@ -2,8 +2,7 @@
  */
 #include "base/context.h"
 #include "support/testing.h"
-#include "zermelo/play.h"
-#include "zermelo/render.h"
+#include "zermelo.h"
 
 static const char RULES[] = "param k = 2\nstate x, y\nmove take(n in 1..x): x -= n\n";
 

@@ -7,7 +7,7 @@
 #include "api/game.h"
 #include "native/program.h"
 #include "support/random_rules.h"
-#include "zermelo/contest.h"
+#include "zermelo.h"
 
 static void add_state(Context *context, const Rules *rules, Span position, size_t index,
                       Text *text) {

@@ -7,7 +7,7 @@
 #include "proof/model.h"
 #include "proof/presburger.h"
 #include "support/agreement.h"
-#include "zermelo/proof.h"
+#include "zermelo.h"
 
 #define PICK(random, choices) (choices)[random_between(random, 0, (int64_t)COUNT_OF(choices) - 1)]
 

@@ -9,7 +9,7 @@
 #include "judge/reader.h"
 #include "judge/shrink.h"
 #include "support/testing.h"
-#include "zermelo/contest.h"
+#include "zermelo.h"
 
 typedef struct {
     Context *context;

@@ -1,0 +1,21 @@
+/* The table of engines. It is here since some of them live in later layers than the solver. */
+#include "engine/engine.h"
+
+extern const Engine heap_engine, steps_engine, rays_engine, capped_engine, front_engine,
+    windows_engine, sweep_engine, formula_engine, compiled_search_engine, search_engine,
+    plain_engine;
+
+const Engine *const engines[] = {
+    &heap_engine,            /* engine/heap */
+    &steps_engine,           /* engine/lattice */
+    &rays_engine,            /* engine/lattice */
+    &capped_engine,          /* engine/planar */
+    &front_engine,           /* engine/planar */
+    &windows_engine,         /* engine/planar */
+    &sweep_engine,           /* engine/sweep */
+    &formula_engine,         /* proof */
+    &compiled_search_engine, /* engine/search */
+    &search_engine,          /* engine/search */
+    &plain_engine,           /* engine/plain */
+    NULL,
+};

@@ -15,7 +15,7 @@
 static void append(Random *random, char *text, const char *template) {
     text += strlen(text);
     for (; *template; template ++)
-        *text++ = *template == '#' ? (char)('0' + random_between(random, 1, 3)) : *template;
+        *text++ = (char)(*template == '#' ? '0' + random_between(random, 1, 3) : *template);
     *text = '\0';
 }
 

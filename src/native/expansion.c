@@ -74,5 +74,5 @@ void generate_expansion(Generator *generator) {
     generate_packing(generator);
     generate_ending(generator);
     generate_moves(generator, &actions);
-    add_support(generator, "expand.c");
+    add_support(generator, "expand.h");
 }

@@ -79,9 +79,9 @@ static bool write_source(Job *job, Ask ask, Code *code) {
     add_file(generator, "src/native/support/sweep_grid.h");
     add_definitions(generator, job->rules, ask);
     generate_ending(generator);
-    add_file(generator, "src/native/support/sweep_options.c");
+    add_file(generator, "src/native/support/sweep_options.h");
     generate_moves(generator, &ACTIONS);
-    add_file(generator, "src/native/support/sweep_walk.c");
+    add_file(generator, "src/native/support/sweep_walk.h");
     bool is_written = generator_finish(generator, &code->source);
     generator_free(generator);
     if (!is_written) code->source.count = 0;

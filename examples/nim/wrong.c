@@ -5,7 +5,7 @@ int main(void) {
     int n, nim_sum = 0;
     long long heap;
     if (scanf("%d", &n) != 1) return 1;
-    while (n-- > 0 && scanf("%lld", &heap) == 1) nim_sum ^= heap;
+    while (n-- > 0 && scanf("%lld", &heap) == 1) nim_sum ^= (int)heap;
     puts(nim_sum ? "first" : "second");
     return 0;
 }

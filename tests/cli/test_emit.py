@@ -111,7 +111,8 @@ class EmitTest(ProgramTest):
         self.assert_agrees("nim", "3 5 7 9\n2 1000000 1000000\n4 9 9 12 999999\n0\n")
 
     def test_overflow_is_an_error(self):
-        rules = "state n\nmove go: n -= 1; gain 2**62; again\njudge:\n read n in 0..9\n print margin()\n"
+        rules = "state n\nmove go: n -= 1; gain 2**62; again\n"
+        rules += "judge:\n read n in 0..9\n print margin()\n"
         self.build(self.write("big.game", rules))
         self.assertEqual(self.run_tool(["./program"], "1"), f"{2**62}\n")
         self.assertEqual(self.run_tool(["./program"], "2", code=2), "")

@@ -132,8 +132,8 @@ static void constraints_hold_by_construction(void **state) {
         " read n in 1..20; read distinct sorted g[n][2] in 1..9",
         " read n in 1..60; read tree e[n-1][2] in 1..n",
         " read n in 1..9; read tree e[0..9][2] in 0..n-1",
-        " read t in 1..50\n for i in 1..t:\n  read n in 2..90 total 100\n  read a[n] in 0..9 total "
-        "70",
+        (" read t in 1..50\n for i in 1..t:\n  read n in 2..90 total 100\n"
+         "  read a[n] in 0..9 total 70"),
         " while true:\n  read a in 0..2, b in 0..2 until 0 0\n  read s[a] in \"xy\"",
         " while true:\n  read s[1..3] in \"DEN\" until \"END\"",
         " while true:\n  read a in -1..1000000\n  if a == -1: break",

@@ -5,7 +5,14 @@ driver.py inspect FILE              prints this interpreter, then "program", or 
 driver.py call FILE METHOD IMPORTS  answers the calls on standard input, one line for each
 """
 
+from __future__ import annotations
+
 import sys
+
+TYPE_CHECKING = False  # `typing` and `ast` would slow the start of every run
+if TYPE_CHECKING:
+    import ast
+    from typing import Any, Iterator
 
 # What LeetCode imports before a pasted solution. The built-ins come last, so that `pow` is theirs.
 MODULES = (
@@ -13,22 +20,21 @@ MODULES = (
     "builtins"
 ).split()
 RECURSION_LIMIT = 10**6
-LAZY_ANNOTATIONS = 0x1000000  # the compiler flag of `from __future__ import annotations`
 
 
-def read_source(path):
+def read_source(path: str) -> bytes:
     with open(path, "rb") as file:
         return file.read()
 
 
-def mentioned_names(tree):
+def mentioned_names(tree: ast.AST) -> set[str]:
     import ast
 
     nodes = [node for node in ast.walk(tree) if isinstance(node, (ast.Name, ast.Attribute))]
     return {node.id if isinstance(node, ast.Name) else node.attr for node in nodes}
 
 
-def describe(method, methods):
+def describe(method: ast.FunctionDef, methods: list[ast.FunctionDef]) -> str:
     """Name, fewest and most arguments, and whether another method uses it."""
     import ast
 
@@ -43,17 +49,18 @@ def describe(method, methods):
     return f"{method.name} {max(most - len(method.args.defaults), 0)} {most} {int(is_helper)}"
 
 
-def imports_for(tree):
+def imports_for(tree: ast.AST) -> str:
     """Only what the code names outside annotations, since each import slows every run."""
     import ast
 
     for node in ast.walk(tree):
-        node.annotation = node.returns = None
+        vars(node).update(annotation=None, returns=None)
     wanted = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    owners = {getattr(node.value, "id", "") for node in ast.walk(tree) if hasattr(node, "attr")}
+    attributes = [node for node in ast.walk(tree) if isinstance(node, ast.Attribute)]
+    owners = {node.value.id for node in attributes if isinstance(node.value, ast.Name)}
     sources = {}
     for module in MODULES:
-        names = {}
+        names: dict[str, Any] = {}
         exec(f"from {module} import *", names)
         sources.update({name: f"from {module} import {name}" for name in wanted & set(names)})
     for module in wanted & {"sys", *MODULES}:
@@ -63,7 +70,7 @@ def imports_for(tree):
     return "; ".join(["pass", *sorted(sources.values())])
 
 
-def inspect(path):
+def inspect(path: str) -> None:
     import ast
     import traceback
 
@@ -88,7 +95,7 @@ def inspect(path):
             print(describe(method, methods))
 
 
-def read_value(numbers, depth, is_text):
+def read_value(numbers: Iterator[int], depth: int, is_text: int) -> Any:
     number = next(numbers)
     if depth == 0:
         return chr(number) if is_text else number
@@ -96,34 +103,40 @@ def read_value(numbers, depth, is_text):
     return "".join(elements) if is_text and depth == 1 else elements
 
 
-def show(result):
+def show(result: object) -> str:
     if isinstance(result, (list, tuple)):
         return " ".join(map(show, result))
     return str(result).lower() if isinstance(result, bool) else str(result)
 
 
-def serve(path, method, imports):
+def serve(path: str, method: str, imports: str) -> None:
     """Each call is the number of its arguments, then each one's depth, text mark and value."""
     numbers = map(int, sys.stdin.read().split())
     answers, sys.stdout = sys.stdout, sys.stderr  # what the solution prints is not its answer
-    names = {"__name__": "solution"}
+    names: dict[str, Any] = {"__name__": "solution"}
     exec(imports, names)
-    exec(compile(read_source(path), path, "exec", LAZY_ANNOTATIONS), names)
+    exec(compile(read_source(path), path, "exec"), names)  # it inherits our lazy annotations
     for count in numbers:
         arguments = [read_value(numbers, next(numbers), next(numbers)) for _ in range(count)]
         print(show(getattr(names["Solution"](), method)(*arguments)), file=answers, flush=True)
 
 
-def call(path, method, imports):
+def call(path: str, method: str, imports: str) -> None:
     sys.setrecursionlimit(RECURSION_LIMIT)
     try:
         serve(path, method, imports)
     except Exception as error:
         import traceback
 
-        traceback.print_exception(type(error), error, error.__traceback__.tb_next.tb_next, -5)
+        frames = error.__traceback__
+        while frames and frames.tb_frame.f_code.co_filename == __file__:
+            frames = frames.tb_next
+        traceback.print_exception(type(error), error, frames, -5)
         sys.exit(1)
 
 
 if __name__ == "__main__":
-    {"inspect": inspect, "call": call}[sys.argv[1]](*sys.argv[2:])
+    if sys.argv[1] == "inspect":
+        inspect(sys.argv[2])
+    else:
+        call(*sys.argv[2:])

@@ -40,3 +40,7 @@ foreach(source IN LISTS fuzz_targets)
   target_link_libraries(${name} PRIVATE zermelo_objects)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
 endforeach()
+
+file(GLOB linted_only CONFIGURE_DEPENDS lint/*.c)
+add_library(linted_only OBJECT EXCLUDE_FROM_ALL ${linted_only})
+target_include_directories(linted_only PRIVATE ${PROJECT_SOURCE_DIR}/src)

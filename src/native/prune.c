@@ -38,9 +38,10 @@ static Piece defined_name(Piece text) {
 
 /* Comments do not count, nor do the names of fields. */
 static bool mentions(Piece text, Piece name) {
+    if (!memmem(text.at, text.length, name.at, name.length)) return false;
     for (const char *at = text.at, *end = text.at + text.length; at < end;) {
         const char *start = at++;
-        if (starts_with(start, "/*")) at = strstr(start, "*/");
+        if (start[0] == '/' && start[1] == '*') at = strstr(start, "*/");
         if (!at) return false;
         if (!is_word_character(*start)) continue;
         while (is_word_character(*at)) at++;

@@ -82,10 +82,10 @@ static const char *const CASES[] = {
     "u, g[0], a = g[0], u, len(u); r = 0",
     "s += [a]; w[0] += b; r = 1",
     ("r = 0\n    for x in u:\n        u += [x]\n        if x == a: break\n"
-    "        if x == b: continue\n        r += 1"),
+     "        if x == b: continue\n        r += 1"),
     "if a > 0: row = u\n    for row in g: g = g[1:]\n    r = sum(x % 9 for x in row)",
     ("r = 0\n    while len(u) < 50 and r < 70:\n        u = u[r % 2:] + [r, r]\n        r += 1\n"
-    "    require a != b"),
+     "    require a != b"),
     "if a < 0: r = 1\n    elif a < b: r = 2\n    elif u: r = 3",
     "give a; r = 0; give b; again",
 };

@@ -141,7 +141,7 @@ static void subtract_naively(const HeapGame *game, uint32_t stuck, uint32_t valu
 static void sieves_agree_with_a_look_at_every_move(void **state) {
     (void)state;
     Context *context = zm_context_new();
-    size_t sieved = 0, outgrew_a_byte = 0, cases = case_count(36);
+    size_t sieved = 0, outgrew_a_byte = 0, cases = 24 + case_count(12);
     for (uint64_t seed = first_seed(); seed < first_seed() + cases; seed++) {
         Random random = {seed};
         context->isa = (Isa)(seed / 3 % (host_isa() + 1));

@@ -1,12 +1,13 @@
 #include "support/agreement.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Only a guard against a runaway: no case should come near these. */
-enum { MOST_SECONDS = 120, MOST_PLAIN_BYTES = 512 << 20, MOST_WORDS = 64 };
+/* Guards against a runaway, such as a sum whose parts multiply without end. */
+enum { MOST_SECONDS = 120, MOST_PLAIN_BYTES = 24 << 20, MOST_WORDS = 64 };
 
 /* What is being asked, for the report of a mismatch. */
 typedef struct {
@@ -192,19 +193,19 @@ bool agree_on_table(Agreement *agreement, const char *axes, zm_value value) {
     return agree_on_filling(agreement, axes, value, false) && has_counts;
 }
 
-static uint64_t number_from_environment(const char *name) {
+static double number_from_environment(const char *name) {
     const char *text = getenv(name);
     if (!text) return 1;
     char *end = NULL;
-    uint64_t number = strtoull(text, &end, 10);
-    if (end == text || *end) fail_msg("$%s must be a whole number", name);
+    double number = strtod(text, &end);
+    if (end == text || *end || !(number >= 0)) fail_msg("$%s must be a number from 0 up", name);
     return number;
 }
 
 uint64_t first_seed(void) {
-    return number_from_environment("ZERMELO_SEED");
+    return (uint64_t)number_from_environment("ZERMELO_SEED");
 }
 
 size_t case_count(size_t usual) {
-    return usual * number_from_environment("ZERMELO_CASES");
+    return (size_t)ceil((double)usual * number_from_environment("ZERMELO_CASES"));
 }

@@ -1,0 +1,26 @@
+/* The files of src/native/support/ compile only beside generated code. This folder declares that
+ * code, so that the linter can read them. Nothing here is built. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { IS_PARTISAN, IS_SCORING, WHEN_STUCK };
+
+// clang-format off
+#include "native/support/run.h"
+#include "native/support/numbers.h"
+#include "native/support/storage.h"
+#include "native/support/lists.h"
+#include "native/support/keys.h"
+#include "native/support/key_lists.h"
+// clang-format on
+
+typedef struct {
+    int64_t n;
+} State;
+
+Seq pack(Run *run, Seq keys, State state);
+State unpack(Run *run, const uint64_t *key);
+bool inside(Run *run, State now, int turn);
+int ending(Run *run, State now, int turn);
+int64_t payoff(Run *run, State now, int turn);

@@ -6,7 +6,7 @@ function(add_simd_variants target)
   endif()
   set(avx2_flags -DSIMD_AVX2 -mavx2 -mbmi -mbmi2 -mpopcnt)
   set(avx512_flags -DSIMD_AVX512 -mavx2 -mbmi -mbmi2 -mpopcnt -mavx512f -mavx512bw -mavx512dq
-                   -mavx512vl -mavx512vbmi -mavx512vbmi2 -mavx512vpopcntdq)
+                   -mavx512vl)
   if(ZERMELO_EMULATE_AVX512)
     set(avx512_flags -DSIMD_AVX512 -mavx2 -mbmi -mbmi2 -mpopcnt -Wno-psabi)
     target_compile_definitions(${target} PRIVATE ZERMELO_EMULATE_AVX512)

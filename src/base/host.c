@@ -15,9 +15,7 @@ static Isa processor_isa(void) {
     return ISA_AVX512;
 #endif
     bool has_avx512 = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-                      __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi") &&
-                      __builtin_cpu_supports("avx512vbmi2") &&
-                      __builtin_cpu_supports("avx512vpopcntdq");
+                      __builtin_cpu_supports("avx512vl");
     return has_avx512 ? ISA_AVX512 : ISA_AVX2;
 #else
     return ISA_PORTABLE;

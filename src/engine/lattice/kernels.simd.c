@@ -59,7 +59,17 @@ void SIMD_NAME(combine_bits)(uint64_t *out, size_t count, const Bits *sources, s
 }
 
 /* The number of bits in each byte. */
-#ifdef __AVX2__
+#ifdef __AVX512BW__
+typedef Wide Counted;
+
+static inline Counted count_in_bytes(Counted bits) {
+    const __m512i table =
+        _mm512_broadcast_i32x4(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+    const uint64_t nibbles = 0x0F0F0F0F0F0F0F0F;
+    return (Counted)_mm512_shuffle_epi8(table, (__m512i)(bits & nibbles)) +
+           (Counted)_mm512_shuffle_epi8(table, (__m512i)(bits >> 4 & nibbles));
+}
+#elif defined(__AVX2__)
 typedef uint64_t Counted __attribute__((vector_size(32), aligned(8), may_alias));
 
 static inline Counted count_in_bytes(Counted bits) {
@@ -142,7 +152,9 @@ static void extend_tracks(const RayValues *ray, size_t first, size_t end, size_t
 /* Bit i is set if word i of the vector lacks a bit. */
 static inline unsigned lanes_with_gaps(const uint64_t *words) {
     unsigned gaps = 0;
-#ifdef __AVX2__
+#ifdef __AVX512F__
+    gaps = _mm512_cmpneq_epi64_mask(_mm512_loadu_si512(words), _mm512_set1_epi64(-1));
+#elif defined(__AVX2__)
     for (unsigned lane = 0; lane < LANES; lane += 4) {
         __m256i full = _mm256_cmpeq_epi64(_mm256_loadu_si256((const void *)(words + lane)),
                                           _mm256_set1_epi64x(-1));

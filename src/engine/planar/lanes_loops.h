@@ -43,7 +43,7 @@ static bool cells_within(const void *cells, int64_t bound, int64_t count) {
     for (; i + WIDTH <= count; i += WIDTH) outside |= (load(at + i) > high) | (load(at + i) < low);
     for (; i < count; i++)
         if (at[i] > bound || at[i] < -bound) return false;
-    return !any(outside);
+    return !any_greater(spread(0), outside);
 }
 
 /* ---- A column of a capped game ---- */
@@ -73,7 +73,7 @@ INLINE void solve_block(const ColumnRun *run, int64_t start, int64_t count) {
         Vector known = larger(larger(load(before + i), load(first + i)),
                               larger(load(second + i), load(third + i)));
         Vector guess = minus(load(cost + i), larger(known, records));
-        if (__builtin_expect(!any(guess > records), true)) {
+        if (__builtin_expect(!any_greater(guess, records), true)) {
             store(worth + i, guess);
             continue;
         }

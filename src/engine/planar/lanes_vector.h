@@ -6,9 +6,12 @@
 
 #include "engine/planar/lanes.h"
 
-#if defined(__AVX2__) && SIMD_BYTES == 32
+#if defined(__AVX512F__) && SIMD_BYTES == 64
 #include <immintrin.h>
-#define HAS_INTRINSICS
+#define USES_AVX512
+#elif defined(__AVX2__) && SIMD_BYTES == 32
+#include <immintrin.h>
+#define USES_AVX2
 #endif
 
 #if LANE_BITS == 32
@@ -50,7 +53,7 @@ INLINE Vector minus(Vector a, Vector b) {
 }
 
 INLINE Vector blend(Vector mask, Vector where_set, Vector elsewhere) {
-#ifdef HAS_INTRINSICS
+#ifdef USES_AVX2
     return (Vector)_mm256_blendv_ps((__m256)elsewhere, (__m256)where_set, (__m256)mask);
 #else
     return (where_set & mask) | (elsewhere & ~mask);
@@ -58,21 +61,30 @@ INLINE Vector blend(Vector mask, Vector where_set, Vector elsewhere) {
 }
 
 INLINE Vector larger(Vector a, Vector b) {
-#if defined(HAS_INTRINSICS) && LANE_BITS == 32
+#if defined(USES_AVX512) && LANE_BITS == 32
+    return (Vector)_mm512_max_epi32((__m512i)a, (__m512i)b);
+#elif defined(USES_AVX512)
+    return (Vector)_mm512_max_epi64((__m512i)a, (__m512i)b);
+#elif defined(USES_AVX2) && LANE_BITS == 32
     return (Vector)_mm256_max_epi32((__m256i)a, (__m256i)b);
 #else
     return blend(a > b, a, b);
 #endif
 }
 
-INLINE bool any(Vector mask) {
-#ifdef HAS_INTRINSICS
-    return _mm256_movemask_ps((__m256)mask) != 0;
+INLINE bool any_greater(Vector a, Vector b) {
+#if defined(USES_AVX512) && LANE_BITS == 32
+    return _mm512_cmpgt_epi32_mask((__m512i)a, (__m512i)b) != 0;
+#elif defined(USES_AVX512)
+    return _mm512_cmpgt_epi64_mask((__m512i)a, (__m512i)b) != 0;
+#elif defined(USES_AVX2)
+    return _mm256_movemask_ps((__m256)(a > b)) != 0;
 #else
     typedef uint64_t Chunks __attribute__((vector_size(SIMD_BYTES)));
+    Chunks is_greater = (Chunks)(a > b);
     uint64_t bits = 0;
 #pragma GCC unroll 8
-    for (int i = 0; i < SIMD_BYTES / 8; i++) bits |= ((Chunks)mask)[i];
+    for (int i = 0; i < SIMD_BYTES / 8; i++) bits |= is_greater[i];
     return bits != 0;
 #endif
 }

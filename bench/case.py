@@ -29,7 +29,7 @@ class Case:
     """One run of zermelo, against a baseline if it has one. Both run in the repository's root."""
 
     name: str
-    # The arguments of zermelo; "--threads 1" is added.
+    # The arguments of zermelo; "--threads" is added.
     ours: Sequence[str]
     answer: Reader
     # A program in baselines/, without its ending, or "zermelo"; then its arguments.
@@ -43,5 +43,7 @@ class Case:
     # The targets: the least ratio of the baseline's CPU time to ours, and our most peak memory.
     speedup: float | None = None
     memory_mib: float | None = None
+    # Above 1, the baseline is the same run on one thread, and times are elapsed, not CPU.
+    threads: int = 1
     # Takes more than about ten seconds, and runs only on request.
     slow: bool = False

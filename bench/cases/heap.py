@@ -31,6 +31,12 @@ CASES = [
     last_value("grundy"),
     last_value("0.6"),
     Case(
+        name="heap-grundy-tenfold",
+        ours=["solve", "grundy", str(10 * HEAPS), "--value", "grundy", "--moves", "0", "--json"],
+        answer=json_field("grundy"),
+        slow=True,
+    ),
+    Case(
         name="heap-period-0.354",
         ours=["pattern", "0.354", "--value", "grundy", "--json"],
         answer=our_period,

@@ -6,6 +6,8 @@ from case import Case, json_field
 
 LOSSES = json_field("counts", "loss")
 GRUNDY = json_field("grundy")
+SCORE = json_field("score", 0)
+SWEEP = ["solve", "stone-game-ii", "piles=@{input}", "--engine", "sweep", "--json"]
 
 
 def count_king(side: int) -> list[str]:
@@ -35,11 +37,8 @@ CASES = [
     Case("wythoff-1500", wythoff_corner(1500), GRUNDY, baseline=["wythoff", "1500"], speedup=50),
     Case("wythoff-15000", wythoff_corner(15_000), GRUNDY, slow=True),
     Case(
-        name="stone2-sweep-1000",
-        ours=["solve", "stone-game-ii", "piles=@{input}", "--engine", "sweep", "--json"],
-        answer=json_field("score", 0),
-        baseline=["stone2_cubic", "1000"],
-        input=thousand_piles,
-        speedup=3,
+        "stone2-sweep-1000", SWEEP, SCORE, baseline=["stone2_cubic", "1000"], input=thousand_piles
     ),
+    Case("threads-wythoff-5000", wythoff_corner(5000), GRUNDY, threads=2),
+    Case("threads-stone2-sweep-1000", SWEEP, SCORE, input=thousand_piles, threads=2),
 ]

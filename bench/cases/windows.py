@@ -63,4 +63,8 @@ CASES = [
         memory_mib=32,
     ),
     Case("removal-100000", solve("removal", "row"), MARGIN, input=numbers(100_000), memory_mib=32),
+    Case("threads-stone2-50000", solve("stone-game-ii"), SCORE, input=numbers(50_000), threads=2),
+    Case(
+        "threads-removal-100000", solve("removal", "row"), MARGIN, input=numbers(100_000), threads=2
+    ),
 ]

@@ -63,6 +63,14 @@ class Install(unittest.TestCase):
         output = self.shell("build/with_shared && build/with_static")
         self.assertEqual(output, "10 to 16, by take(1)\n" * 2)
 
+    @unittest.skipUnless(shutil.which("dpkg-deb"), "needs Debian's tools")
+    def test_debian_package(self):
+        self.shell(f"cpack --config '{Path(ZERMELO).parent}/CPackConfig.cmake' -B package")
+        self.assertIn("libisl", self.shell("dpkg-deb --field package/*.deb Depends"))
+        self.shell("dpkg-deb --extract package/*.deb unpacked")
+        output = self.shell("unpacked/usr/bin/zermelo solve stone-game-ii 2 7 9 4 4")
+        self.assertIn("10 to 16", output)
+
     def test_only_the_public_names_are_visible(self):
         header = (self.prefix / "include/zermelo.h").read_text()
         declared = set(re.findall(r"^(?!typedef)\w[\w *]*\b(zm_\w+)\(", header, re.M))

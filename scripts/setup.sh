@@ -2,8 +2,9 @@
 # What ./run, ./run-tests and .ci/run share: finding packages and building. The caller sets $root.
 # All messages go to standard error, and standard input is left for the program.
 
-build_packages=(gcc libc6-dev cmake ninja-build pkg-config libisl-dev libjansson-dev libpng-dev
-	libxxhash-dev)
+# isl links with GMP, but from Debian 13 on its package does not bring GMP's.
+build_packages=(gcc libc6-dev cmake ninja-build pkg-config libisl-dev libgmp-dev libjansson-dev
+	libpng-dev libxxhash-dev)
 test_packages=("${build_packages[@]}" libcmocka-dev python3 g++ make git cvc5 parallel dpkg-dev file)
 lint_packages=(clang-format clang-tidy black flake8 mypy shellcheck shfmt)
 fuzz_packages=(clang libclang-rt-dev)

@@ -40,12 +40,12 @@ bool prove_play_ends(const Model *model, Argument *argument);
 /* The move hands the opponent a lost position, or with `again` keeps a won one. */
 const Term *move_wins(const Model *model, const Transition *transition, const Term *loses);
 void add_induction(const Model *model, zm_value kind, const Formula *formula, Argument *argument);
-/* Also for remainders by a modulus that depends on params. */
+/* Also for remainders by a modulus that no move changes. */
 bool prove_by_induction(const Model *model, zm_value kind, const Formula *formula,
                         Argument *argument);
 
-/* Extends the model by the formula's remainders modulo params, and rewrites the formula over them.
- * False if it has none. */
+/* Extends the model by the formula's remainders by such a modulus, and rewrites the formula over
+ * them. False if it has none. */
 bool lift_remainders(Model *model, Formula *formula);
 
 /* That the rules are impartial, and that their end rules only repeat "no move loses". */
@@ -63,8 +63,16 @@ void find_components(const Model *model, Components *components, Argument *argum
 Model component_model(const Model *model, const Components *components, uint64_t bits);
 bool prove_as_sum(const Model *model, zm_value kind, const Formula *formula, Argument *argument);
 
-/* If the rules are Wythoff's game or Fraenkel's extension of it, adds the losing positions. */
-bool prove_wythoff(const Model *model, Text *formula, Argument *argument);
+typedef struct {
+    const Term *at[2 * DIMENSION_LIMIT];
+    size_t count;
+} XorOperands;
+
+/* Adds those of a run of exclusive-ors, or else the term itself. False if they are too many. */
+bool collect_xor_operands(const Term *term, XorOperands *operands);
+
+/* If the rules are Nim, Wythoff's game or Fraenkel's extension of it, adds the formula. */
+bool prove_classic(const Model *model, zm_value kind, Text *formula, Argument *argument);
 
 /* Settles each test whether a square is negative, as a square root makes. */
 const Term *without_square_signs(const Model *model, const Term *term);

@@ -5,6 +5,7 @@
 #include <xxhash.h>
 
 #include "proof/cover.h"
+#include "proof/quantity.h"
 
 enum { WINDOW = 160, WIDEST_BAND = 3, LARGEST_WINDOWED_MODULUS = 30 };
 enum { SELECTED = 48, ALWAYS_KEPT_MODULUS = 4, CLASSES = 4, MODULUS_LIMIT = 64 };
@@ -103,8 +104,12 @@ bool fit_list_atoms(Fit *fit) {
     fit->atoms.count = fit->holds.count = 0;
     fit->all = (Bits){0};
     for (size_t i = 0; i < fit->cell_count; i++) bits_set(&fit->all, i);
-    int64_t constants[CONSTANT_LIMIT];
-    size_t constant_count = model_constants(fit->sample->model, 2, constants);
+    Quantity quantities[QUANTITY_LIMIT];
+    int64_t constants[QUANTITY_LIMIT];
+    size_t constant_count = 0;
+    for (size_t i = model_quantities(fit->sample->model, quantities); i--;)
+        if (!quantity_bits(&quantities[i]) && quantities[i].constant > 2)
+            constants[constant_count++] = quantities[i].constant;
     for (size_t i = 0; i < fit->features.count && context_tick(context, 50000); i++)
         if (!fit->features.at[i].divisor)
             add_feature(builder, &fit->features.at[i], (Span){constants, constant_count});

@@ -64,7 +64,7 @@ static void write_shifted(const Model *model, const Part *part, const char *open
              close);
 }
 
-static void write_part(const Model *model, const Part *part, Text *text) {
+static void write_part(const Model *model, const Part *part, bool is_argument, Text *text) {
     Context *context = model_context(model);
     const char *name = model->dimensions[part->dimension].name;
     bool is_scaled = abs(part->coefficient) > 1, is_grouped = is_scaled && part->divisor > 1;
@@ -72,6 +72,8 @@ static void write_part(const Model *model, const Part *part, Text *text) {
         text_add(context, text, "%d * %s", abs(part->coefficient), is_grouped ? "(" : "");
     if (part->shift)
         write_shifted(model, part, "(", ")", text);
+    else if (is_argument && name[0] == '(') /* a distance */
+        text_add_bytes(context, text, name + 1, strlen(name) - 2);
     else
         text_add(context, text, "%s", name);
     if (part->divisor > 1)
@@ -85,7 +87,7 @@ static bool write_parts(const Model *model, const Feature *feature, int sign, co
     for (size_t i = 0; i < feature->part_count; i++) {
         if (feature->parts[i].coefficient * sign < 0) continue;
         text_add(model_context(model), text, "%s", has_any ? joint : first);
-        write_part(model, &feature->parts[i], text);
+        write_part(model, &feature->parts[i], joint[0] == ',', text);
         has_any = true;
     }
     return has_any;

@@ -5,7 +5,6 @@
 #include <math.h>
 
 #include "proof/shortcut.h"
-#include "proof/solutions.h"
 
 static const double FIRST_SECONDS = 0.3, MOST_SECONDS = 10, SECONDS_FOR_A_NODE = 2e-9;
 /* After running out of time, another attempt must have this many times as much. */
@@ -224,32 +223,24 @@ static Verdict table(void *item, Request *request) {
 
 typedef struct {
     Context *context;
-    const Transition *transition;
     ArgumentVisitor *visit;
     void *user;
     Words arguments;
     bool has_visited, is_stopped;
 } Relay;
 
-static bool relay_move(void *user, int64_t *point) {
+static bool relay_move(void *user, const Transition *transition, int64_t *point) {
     Relay *relay = user;
     relay->arguments.count = 0;
-    for (size_t i = 0; i < relay->transition->argument_count; i++) {
+    for (size_t i = 0; i < transition->argument_count; i++) {
         Wide value = 0;
-        if (!term_evaluate(relay->transition->arguments[i], point, &value) || !wide_fits(value))
+        if (!term_evaluate(transition->arguments[i], point, &value) || !wide_fits(value))
             return context_fail(relay->context, ZM_UNKNOWN, "a move's argument is out of range");
         if (!VECTOR_PUSH(relay->context, relay->arguments, (int64_t)value)) return false;
     }
     relay->has_visited = true;
-    relay->is_stopped =
-        !relay->visit(relay->user, relay->transition->move, words_span(&relay->arguments));
+    relay->is_stopped = !relay->visit(relay->user, transition->move, words_span(&relay->arguments));
     return !relay->is_stopped;
-}
-
-static bool can_list_moves(const Model *model) {
-    for (size_t i = 0; i < model->transition_count; i++)
-        if (model->transitions[i].breaks_order) return false;
-    return model->has_moves;
 }
 
 static Verdict moves_to(void *item, Span position, const Move *only, int64_t target,
@@ -257,7 +248,7 @@ static Verdict moves_to(void *item, Span position, const Move *only, int64_t tar
     Self *self = item;
     Context *context = self->job->context;
     Shortcut *shortcut = ready(self);
-    if (!shortcut || !can_list_moves(&shortcut->model)) return DECLINED;
+    if (!shortcut || !shortcut->model.has_moves) return DECLINED;
     const Model *model = &shortcut->model;
     int64_t value = 0;
     Wide is_in_play = 0;
@@ -271,12 +262,14 @@ static Verdict moves_to(void *item, Span position, const Move *only, int64_t tar
     shortcut->context = context_fork(context, INFINITY);
     Relay relay = {.context = &shortcut->context, .visit = visit, .user = user};
     bool is_listed = true;
-    for (size_t i = 0;
-         i < model->transition_count && is_listed && !relay.is_stopped && context_ok(relay.context);
-         i++) {
-        relay.transition = &model->transitions[i];
-        if (!only || only == relay.transition->move)
-            is_listed = visit_solutions(model, relay.transition, shortcut->reaches[i], self->point,
+    const Routes *routes = &shortcut->routes;
+    for (size_t first = 0, end = 0;
+         first < routes->count && is_listed && !relay.is_stopped && context_ok(relay.context);
+         first = end) {
+        const Move *move = routes->at[first].transition.move;
+        while (end < routes->count && routes->at[end].transition.move == move) end++;
+        if (!only || only == move)
+            is_listed = visit_solutions(model, routes->at + first, end - first, self->point,
                                         relay_move, &relay);
     }
     memory_free(context, relay.arguments.at);

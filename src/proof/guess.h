@@ -36,8 +36,4 @@ bool write_sequence(Context *context, const char *name, zm_value kind, Sequence 
  * with a zero byte. */
 bool guess_moduli(const Sample *sample, Text *formulas);
 
-/* The first distinct numbers in the rules that exceed `above`. */
-enum { CONSTANT_LIMIT = 12 };
-size_t model_constants(const Model *model, int64_t above, int64_t *constants);
-
 #endif

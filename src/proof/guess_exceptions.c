@@ -19,13 +19,18 @@ static void write_points(const Sample *sample, const size_t *cells, size_t count
                          const char *relation, Text *text) {
     const Model *model = sample->model;
     Context *context = model_context(model);
-    for (size_t i = 0; i < model->dimension_count; i++)
-        text_add(context, text, "%s%s", i ? ", " : "[", model->dimensions[i].name);
+    size_t shown[DIMENSION_LIMIT], shown_count = 0;
+    for (size_t i = 0; i < model->dimension_count; i++) {
+        if (!(model->varying & variable_bit(i))) continue;
+        text_add(context, text, "%s%s", shown_count ? ", " : "[", model->dimensions[i].name);
+        shown[shown_count++] = i;
+    }
     text_add(context, text, "] %s [", relation);
     for (size_t i = 0; i < count; i++) {
         int64_t point[DIMENSION_LIMIT];
         sample_point(sample, cells[i], point);
-        write_number_list(context, (Span){point, model->dimension_count}, text);
+        for (size_t j = 0; j < shown_count; j++) point[j] = point[shown[j]];
+        write_number_list(context, (Span){point, shown_count}, text);
         text_add(context, text, i + 1 < count ? ", " : "]");
     }
 }
@@ -34,7 +39,7 @@ bool guess_exceptions(const Sample *sample, const char *base, Text *formula) {
     Context *context = model_context(sample->model);
     size_t cells[2][EXCEPTION_LIMIT], counts[2] = {0}; /* the wins, and the losses */
     Formula read;
-    if (sample->kind != ZM_OUTCOME || sample->model->dimension_count < 2 ||
+    if (sample->kind != ZM_OUTCOME || __builtin_popcountll(sample->model->varying) < 2 ||
         !model_read_guess(sample->model, base, &read))
         return context_ok(context);
     for (size_t i = 0; i < sample->cell_count && context_tick(context, 200); i++) {

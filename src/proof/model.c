@@ -237,7 +237,9 @@ static void read_body(Model *model, Transition transition, const Symbol *argumen
     transition.legal = run->legal;
     transition.again = run->again;
     if (term_is(transition.legal, 0)) return;
-    if (model->transition_count == TRANSITION_LIMIT || move->has_parts ||
+    transition.ranks = arena_copy(run->context, &terms->arena, transition.ranks,
+                                  (move->arguments.count + 1) * sizeof *transition.ranks);
+    if (model->transition_count == TRANSITION_LIMIT || move->has_parts || !transition.ranks ||
         !ARENA_PUSH(run->context, &terms->arena, model->transitions, model->transition_count,
                     transition))
         symbolic_give_up(run, move->place);
@@ -266,7 +268,7 @@ static void read_move(Model *model, Transition transition, Symbol *arguments, si
         const Term *high = symbolic_number(run, source->operands.at[1]);
         bool is_short = low->kind == TERM_NUMBER && high->kind == TERM_NUMBER &&
                         (Wide)high->number - low->number < SHORT_RANGE &&
-                        !transition.choice_count && model->transition_count < FEW_TRANSITIONS;
+                        model->transition_count < FEW_TRANSITIONS;
         if (!is_short && transition.choice_count < CHOICE_LIMIT) {
             note_errors(model, reached);
             const Term *choice = term_variable(terms, FIRST_CHOICE + transition.choice_count);
@@ -274,6 +276,7 @@ static void read_move(Model *model, Transition transition, Symbol *arguments, si
             transition.in_range =
                 term_and(terms, transition.in_range, term_between(terms, low, choice, high));
             arguments[level] = (Symbol){.number = choice};
+            transition.ranks[level] = choice;
             read_move(model, transition, arguments, level + 1, legal);
             return;
         }
@@ -283,6 +286,7 @@ static void read_move(Model *model, Transition transition, Symbol *arguments, si
     transition.breaks_order |= transition.choice_count > 0;
     for (size_t i = 0; i < list.count && !run->is_unsupported; i++) {
         arguments[level] = list.items[i];
+        transition.ranks[level] = term_number(terms, (int64_t)i);
         const Term *offered = term_and(terms, legal, symbol_is_first(run, list, i, source->place));
         if (!term_is(offered, 0)) read_move(model, transition, arguments, level + 1, offered);
     }
@@ -318,11 +322,13 @@ bool model_build(Context *context, const Rules *rules, const Given *params, bool
     if (!list_dimensions(model, with_turn) || !prepare_run(model) || !read_domains(model))
         return false;
     read_end_rules(model);
+    model->overflow_at_rest = model->overflow;
     const Term *always = term_number(model->terms, 1);
     Symbol arguments[NESTING_LIMIT + 1];
+    const Term *ranks[NESTING_LIMIT + 1] = {0};
     for (size_t i = 0; i < rules->move_count; i++)
-        read_move(model, (Transition){.move = &rules->moves[i], .in_range = always}, arguments, 0,
-                  always);
+        read_move(model, (Transition){.move = &rules->moves[i], .ranks = ranks, .in_range = always},
+                  arguments, 0, always);
     model->has_moves = !model->run->is_unsupported;
     model->obstacle = model->run->unsupported_at;
     return context_ok(context);

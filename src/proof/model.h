@@ -24,7 +24,8 @@ typedef struct {
     size_t choice_count;
     const Term **arguments; /* their flat forms */
     size_t argument_count;
-    bool breaks_order;            /* the move's cases interleave in rule order */
+    const Term **ranks; /* for each argument, its choice or its place in its list: rule order */
+    bool breaks_order;  /* the move's cases interleave in rule order */
     const Term *in_range, *legal; /* together: the move can be made, unless the game is over */
     const Term *next[DIMENSION_LIMIT];
     const Term *again;
@@ -45,11 +46,17 @@ typedef struct {
     Box box;                         /* holds every position */
     const Term *inside;
 
+    /* In a view, a dimension with a direction stands for direction * (x - origin) in its name, its
+     * box and its tables. Terms are always about x itself. */
+    int direction[DIMENSION_LIMIT];
+    int64_t origin[DIMENSION_LIMIT];
+
     const Term *wins, *loses, *draws; /* by an end rule; they exclude each other */
     zm_outcome stuck;
     Transition *transitions;
     size_t transition_count;
     const Term *fault, *overflow; /* in a position, for some values of the choices */
+    const Term *overflow_at_rest; /* in the domains and the end rules alone */
 
     bool has_moves; /* if not, nothing past `inside` may be used */
     Place obstacle; /* why not */
@@ -77,6 +84,8 @@ bool model_read_formula(const Model *model, const char *text, Formula *formula);
  * meaning, is no failure. */
 bool model_read_guess(const Model *model, const char *text, Formula *formula);
 
+/* The dimensions that no move changes. */
+uint64_t model_fixed_bits(const Model *model);
 /* Inside the domains, and no end rule holds. */
 const Term *model_in_play(const Model *model);
 /* The term in the position after the move. */

@@ -3,6 +3,16 @@
 
 #include "proof/model.h"
 
+uint64_t model_fixed_bits(const Model *model) {
+    uint64_t bits = variable_bit(model->dimension_count) - 1;
+    for (size_t i = 0; i < model->transition_count; i++)
+        for (size_t j = 0; j < model->dimension_count; j++) {
+            const Term *next = model->transitions[i].next[j];
+            if (next->kind != TERM_VARIABLE || (size_t)next->number != j) bits &= ~variable_bit(j);
+        }
+    return bits;
+}
+
 const Term *model_in_play(const Model *model) {
     Terms *terms = model->terms;
     const Term *over = term_or(terms, term_or(terms, model->wins, model->loses), model->draws);

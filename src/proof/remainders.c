@@ -1,5 +1,6 @@
-/* A remainder r = e % m, where m depends on params, is not linear. But while a move changes e by
- * at most m, it changes r in the same way, wrapping round at most once, and that is linear.
+/* A remainder r = e % m, where m varies but no move changes it, is not linear. But while a move
+ * changes e by at most m, it changes r in the same way, wrapping round at most once, and that is
+ * linear.
  *
  * So r becomes a dimension of its own, tied to e only by facts that the real remainder meets.
  * Each real position is then a lifted one and has the same moves, and an induction over all lifted
@@ -50,14 +51,14 @@ bool lift_remainders(Model *model, Formula *formula) {
     const Term *found = term_find(formula->value, is_varying_remainder),
                *zero = term_number(terms, 0);
     if (!found) return false;
-    uint64_t real = variable_bit(model->dimension_count) - 1;
+    uint64_t real = variable_bit(model->dimension_count) - 1, fixed = model_fixed_bits(model);
     model->transitions = arena_copy(terms->context, &terms->arena,
                                     model->transitions ? (void *)model->transitions : "",
                                     model->transition_count * sizeof *model->transitions);
     if (!model->transitions) return false;
     model->fault = zero;
     for (; found; found = term_find(formula->value, is_varying_remainder)) {
-        if ((found->b->variables & ~model->param_bits) || (found->a->variables & ~real) ||
+        if ((found->b->variables & ~fixed) || (found->a->variables & ~real) ||
             model->dimension_count == DIMENSION_LIMIT)
             return false;
         const Term *r = add_remainder(model, found->a, found->b);

@@ -97,7 +97,7 @@ static bool choose_box(Sample *sample, int level) {
         if (side < 1 || side * sample->cell_count > CELL_LIMIT || !wide_fits(low) ||
             !wide_fits(low + side))
             return false;
-        sample->is_whole = sample->is_whole && side == size;
+        sample->is_whole = sample->is_whole && side == size && !model->direction[i];
         sample->low[i] = (int64_t)low;
         sample->side[i] = (size_t)side;
         sample->stride[i] = sample->cell_count;
@@ -111,22 +111,30 @@ void sample_point(const Sample *sample, size_t cell, int64_t *point) {
         point[i] = sample->low[i] + (int64_t)(cell / sample->stride[i] % sample->side[i]);
 }
 
+void sample_position(const Sample *sample, size_t cell, int64_t *position) {
+    const Model *model = sample->model;
+    sample_point(sample, cell, position);
+    for (size_t i = 0; i < model->dimension_count; i++)
+        if (model->direction[i]) position[i] = model->origin[i] + model->direction[i] * position[i];
+}
+
 /* Fills the cells that share their params and turn with `first`, the lowest of them. */
 static bool fill_layer(Sample *sample, Referee *referee, size_t first, int64_t *layer) {
     const Model *model = sample->model;
     Axis axes[DIMENSION_LIMIT];
-    size_t strides[DIMENSION_LIMIT], count = 1;
+    size_t dimensions[DIMENSION_LIMIT], count = 1;
     Request request = {.axes = axes, .values = layer, .allowance = INFINITY};
     int64_t point[DIMENSION_LIMIT];
     bool inside = false;
-    sample_point(sample, first, point);
+    sample_position(sample, first, point);
     if (!referee_move_to(referee, point, &inside) || !inside) return context_ok(&referee->context);
     for (size_t i = 0; i < model->dimension_count; i++) {
         const Variable *variable = model->dimensions[i].variable;
         if (!variable || variable->kind != VARIABLE_STATE) continue;
-        strides[request.axis_count] = sample->stride[i];
-        axes[request.axis_count++] =
-            (Axis){variable, point[i], point[i] + (int64_t)sample->side[i] - 1, 0};
+        int64_t last = (int64_t)sample->side[i] - 1;
+        int64_t low = model->direction[i] < 0 ? point[i] - last : point[i];
+        dimensions[request.axis_count] = i;
+        axes[request.axis_count++] = (Axis){variable, low, low + last, 0};
     }
     for (size_t i = request.axis_count; i--;) {
         axes[i].stride = count;
@@ -137,8 +145,11 @@ static bool fill_layer(Sample *sample, Referee *referee, size_t first, int64_t *
         return false;
     for (size_t i = 0; i < count; i++) {
         size_t cell = first;
-        for (size_t j = 0; j < request.axis_count; j++)
-            cell += i / axes[j].stride % (size_t)(axes[j].high - axes[j].low + 1) * strides[j];
+        for (size_t j = 0; j < request.axis_count; j++) {
+            size_t side = sample->side[dimensions[j]], step = i / axes[j].stride % side;
+            if (model->direction[dimensions[j]] < 0) step = side - 1 - step;
+            cell += step * sample->stride[dimensions[j]];
+        }
         bool is_outcome = sample->kind == ZM_OUTCOME && layer[i] != ZM_NO_CELL;
         sample->has_draws |= is_outcome && layer[i] == ZM_DRAW;
         sample->cells[cell] = is_outcome ? layer[i] == ZM_LOSS : layer[i];
@@ -191,7 +202,7 @@ bool sample_agrees_at(const Sample *sample, const Term *formula, size_t cell) {
     int64_t point[VARIABLE_LIMIT];
     Wide value = 0;
     if (sample->cells[cell] == ZM_NO_CELL) return true;
-    sample_point(sample, cell, point);
+    sample_position(sample, cell, point);
     if (!term_evaluate(formula, point, &value)) return false;
     return (sample->kind == ZM_OUTCOME ? value != 0 : value) == sample->cells[cell];
 }

@@ -25,7 +25,9 @@ typedef struct {
 bool sample_take(const Model *model, zm_value kind, int level, Sample *sample, Text *reason);
 void sample_release(Sample *sample);
 
+/* A cell's coordinates, and its position; they differ only in a view. */
 void sample_point(const Sample *sample, size_t cell, int64_t *point);
+void sample_position(const Sample *sample, size_t cell, int64_t *position);
 /* Whether the formula has the cell's value, or the cell is outside the domains. */
 bool sample_agrees_at(const Sample *sample, const Term *formula, size_t cell);
 bool sample_agrees(const Sample *sample, const Term *formula);

@@ -1,6 +1,7 @@
 /* Guesses on ever larger tables until a guess is proved. */
 
 #include "proof/guess.h"
+#include "proof/quantity.h"
 #include "proof/study.h"
 
 /* In bytes. */
@@ -10,9 +11,11 @@ typedef struct {
     Study *study;
     Context *context;
     Claim *best;
-    Text failed;       /* guesses that were not proved, each with a zero byte after it */
-    Text reason;       /* why the tables stopped */
-    int confirmations; /* larger tables that the best guess has agreed with */
+    Text failed;          /* guesses that were not proved, each with a zero byte after it */
+    Text reason;          /* why the tables stopped */
+    int confirmations;    /* larger tables that the best guess has agreed with */
+    size_t checked_cells; /* in the largest of those */
+    bool is_done;
 } Search;
 
 static bool was_tried(const Search *search, const char *text) {
@@ -23,9 +26,12 @@ static bool was_tried(const Search *search, const char *text) {
 
 static void note_box(const Sample *sample, Claim *claim) {
     claim->has_draws = sample->has_draws;
+    int64_t first[DIMENSION_LIMIT], last[DIMENSION_LIMIT];
+    sample_position(sample, 0, first);
+    sample_position(sample, sample->cell_count - 1, last);
     for (size_t i = 0; i < sample->model->dimension_count; i++) {
-        claim->low[i] = sample->low[i];
-        claim->high[i] = sample->low[i] + (int64_t)sample->side[i] - 1;
+        claim->low[i] = first[i] < last[i] ? first[i] : last[i];
+        claim->high[i] = first[i] < last[i] ? last[i] : first[i];
     }
 }
 
@@ -64,6 +70,7 @@ static void consider(Search *search, const Sample *sample, const char *text) {
         *best = claim;
         claim = old;
         search->confirmations = 0;
+        search->checked_cells = sample ? sample->cell_count : 0;
     }
     claim_free(context, &claim);
     context->activity = "guessing a formula";
@@ -201,6 +208,8 @@ static bool is_confirmed(Search *search, const Sample *sample) {
         claim_free(search->context, best);
         return false;
     }
+    if (sample->cell_count <= search->checked_cells) return false;
+    search->checked_cells = sample->cell_count;
     note_box(sample, best);
     /* After a failed step of the induction, a larger table may yet show what went wrong. */
     bool may_break = study_has_ground(search->study) && best->argument.finding == POSSIBLE;
@@ -209,31 +218,43 @@ static bool is_confirmed(Search *search, const Sample *sample) {
                                                                          : 1);
 }
 
+/* Returns whether to go on to a larger table. */
+static bool try_table(Search *search, const Model *model, int level) {
+    Sample sample;
+    search->context->activity = "filling a table to guess from";
+    if (!sample_take(model, search->study->kind, level, &sample, &search->reason) || !sample.cells)
+        return false;
+    search->context->activity = "guessing a formula";
+    context_explain(search->context, "guessing from a table of %zu cells", sample.cell_count);
+    search->is_done = is_confirmed(search, &sample);
+    if (!search->is_done) guess_on(search, &sample, level);
+    sample_release(&sample);
+    search->is_done |= is_proved(search) || (sample.is_whole && search->best->standing);
+    return true;
+}
+
 static void climb(Search *search) {
     const Study *study = search->study;
-    for (int level = 0; level < study->levels && !is_content(search, PLEASANT_LENGTH); level++) {
-        Sample sample;
-        search->context->activity = "filling a table to guess from";
-        if (!sample_take(study->model, study->kind, level, &sample, &search->reason) ||
-            !sample.cells)
-            return;
-        search->context->activity = "guessing a formula";
-        context_explain(search->context, "guessing from a table of %zu cells", sample.cell_count);
-        bool is_done = is_confirmed(search, &sample);
-        if (!is_done) guess_on(search, &sample, level);
-        sample_release(&sample);
-        if (is_done || is_proved(search) || (sample.is_whole && search->best->standing)) return;
-    }
+    if (is_content(search, PLEASANT_LENGTH)) return;
+    Model view;
+    ViewUse use = view_from_the_end(study->model, &view);
+    const Model *models[] = {use >= VIEW_FIRST ? &view : study->model, use == VIEW_FIRST
+                                                                           ? study->model
+                                                                       : use == VIEW_SECOND ? &view
+                                                                                            : NULL};
+    for (int level = 0; level < study->levels; level++)
+        for (size_t i = 0; i < COUNT_OF(models) && !search->is_done; i++)
+            if (models[i] && !try_table(search, models[i], level)) models[i] = NULL;
 }
 
 bool study_search(Study *study, Claim *found) {
     Context *context = model_context(study->model);
-    Search search = {study, context, found, {0}, {0}, 0};
+    Search search = {.study = study, .context = context, .best = found};
     context->activity = "proving that play ends";
     bool has_ground = study_has_ground(study), is_known = study->known.standing == CLAIM_PROVED;
     if (is_known) consider(&search, NULL, text_string(&study->known.text));
     if (has_ground && !is_known) guess_sum(&search);
-    /* A theorem about two variables already has its simplest form. */
+    /* A theorem about several variables already has its simplest form. */
     bool is_settled = is_proved(&search) && is_known && study->model->dimension_count > 1;
     if (!is_settled && (has_ground || is_known || study->wants_unproved)) climb(&search);
     if (!found->standing)

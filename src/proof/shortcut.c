@@ -21,10 +21,12 @@ static const Term *size_of(const Model *model, int64_t base) {
 static bool is_closed(const Model *model, const Term *region) {
     Terms *terms = model->terms;
     const Term *from = term_and(terms, model_in_play(model), region);
+    /* A finished game leads nowhere, so it may lie outside if its end rules do not overflow. */
+    const Term *unsafe = term_and(terms, term_not(terms, region),
+                                  term_or(terms, model_in_play(model), model->overflow_at_rest));
     for (size_t i = 0; i < model->transition_count; i++) {
         const Transition *transition = &model->transitions[i];
-        const Term *leaves =
-            model_move(model, transition, term_not(terms, model_after(model, transition, region)));
+        const Term *leaves = model_move(model, transition, model_after(model, transition, unsafe));
         if (presburger_test(terms, term_and(terms, from, leaves), &model->box) != IMPOSSIBLE)
             return false;
     }
@@ -62,20 +64,20 @@ static void make_ready(Shortcut *shortcut, zm_value kind) {
     const Term *is_safe = is_proved && model->has_moves ? safe_region(model) : NULL;
     if (!is_proved && !claim->has_draws) is_safe = term_number(terms, 1);
     const Term *target = term_variable(terms, FIRST_SPARE), *value = claim->formula.value;
-    shortcut->reaches =
-        arena_new(context, &terms->arena, model->transition_count + 1, sizeof *shortcut->reaches);
-    for (size_t i = 0; shortcut->reaches && i < model->transition_count; i++) {
+    for (size_t i = 0; model->has_moves && i < model->transition_count; i++) {
         const Transition *transition = &model->transitions[i];
         const Term *result = kind == ZM_GRUNDY ? model_after(model, transition, value)
                                                : move_wins(model, transition, value);
-        shortcut->reaches[i] =
-            term_and(terms, transition->legal, term_equal(terms, result, target));
+        add_routes(model, transition, term_equal(terms, result, target), &shortcut->routes);
     }
     shortcut->in_play = model_in_play(model);
-    bool is_short = claim->text.count <= 100;
-    text_add(context, &shortcut->method, "%s formula%s%s",
-             is_proved ? "the proved" : "the unproved, only checked,", is_short ? " " : "",
-             is_short ? claim->text.at : "");
+    const char *text = text_string(&claim->text);
+    const char *adjective = is_proved ? "proved" : "unproved, only checked,";
+    if (claim->text.count > 100)
+        text_add(context, &shortcut->method, "%s %s formula", is_proved ? "a" : "an", adjective);
+    else
+        text_add(context, &shortcut->method, "the %s formula %s%s", adjective,
+                 kind == ZM_GRUNDY ? "grundy = " : "", text);
     if (context_ok(context)) shortcut->is_safe = is_safe;
 }
 

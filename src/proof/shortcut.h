@@ -2,6 +2,7 @@
 #ifndef ZERMELO_PROOF_SHORTCUT_H
 #define ZERMELO_PROOF_SHORTCUT_H
 
+#include "proof/solutions.h"
 #include "proof/study.h"
 
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
     /* The proof is over unbounded integers. From positions where this holds, no rule overflows. */
     const Term *is_safe;
     const Term *in_play;
-    const Term **reaches; /* for each transition: it is legal and leads to variable FIRST_SPARE */
+    Routes routes; /* the legal moves that lead to the value in variable FIRST_SPARE */
 
     double seconds_tried;
     bool is_hopeless; /* more time would not help */

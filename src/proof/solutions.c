@@ -3,9 +3,11 @@
  * finding nothing, as with a parity that is never met, isl finds each next solution instead. */
 #include "proof/solutions.h"
 
+#include <stdlib.h>
+
 #include "proof/presburger.h"
 
-enum { PATIENCE = 20000 };
+enum { PATIENCE = 20000, FIRST_BATCH = 16 };
 
 typedef struct {
     const Model *model;
@@ -24,7 +26,7 @@ static bool report(Hunt *hunt) {
     memcpy(hunt->last, hunt->point + FIRST_CHOICE, sizeof hunt->last);
     hunt->has_last = true;
     hunt->patience = PATIENCE;
-    hunt->is_stopped = !hunt->visit(hunt->user, hunt->point);
+    hunt->is_stopped = !hunt->visit(hunt->user, hunt->transition, hunt->point);
     return !hunt->is_stopped;
 }
 
@@ -87,9 +89,144 @@ static bool continue_by_isl(Hunt *hunt) {
     }
 }
 
-bool visit_solutions(const Model *model, const Transition *transition, const Term *condition,
-                     int64_t *point, SolutionVisitor *visit, void *user) {
-    Hunt hunt = {model, transition, condition, point, visit, user, .patience = PATIENCE};
+static bool follow(const Model *model, const Route *route, int64_t *point, SolutionVisitor *visit,
+                   void *user, bool *is_stopped) {
+    Hunt hunt = {model, &route->transition,  route->condition, point, visit,
+                 user,  .patience = PATIENCE};
     for (size_t i = 0; i < FIRST_BOUND; i++) hunt.box.of[i] = (Interval){point[i], point[i]};
-    return descend(&hunt, 0) || hunt.is_stopped || continue_by_isl(&hunt);
+    bool is_listed = descend(&hunt, 0) || hunt.is_stopped || continue_by_isl(&hunt);
+    *is_stopped = hunt.is_stopped;
+    return is_listed;
+}
+
+/* ---- Routes that interleave in rule order ---- */
+
+typedef struct {
+    const Transition *transition;
+    int64_t choices[CHOICE_LIMIT];
+} Solution;
+
+typedef struct {
+    Context *context;
+    VECTOR(Solution) found;
+    size_t room;
+} Harvest;
+
+static bool gather(void *user, const Transition *transition, int64_t *point) {
+    Harvest *harvest = user;
+    Solution solution = {.transition = transition};
+    memcpy(solution.choices, point + FIRST_CHOICE, sizeof solution.choices);
+    return VECTOR_PUSH(harvest->context, harvest->found, solution) && --harvest->room;
+}
+
+static int64_t rank_of(const Solution *solution, size_t level) {
+    const Term *rank = solution->transition->ranks[level];
+    return rank->kind == TERM_VARIABLE ? solution->choices[rank->number - FIRST_CHOICE]
+                                       : rank->number;
+}
+
+static int in_rule_order(const void *a, const void *b) {
+    for (size_t i = 0; i < ((const Solution *)a)->transition->move->arguments.count; i++)
+        if (rank_of(a, i) != rank_of(b, i)) return rank_of(a, i) < rank_of(b, i) ? -1 : 1;
+    return 0;
+}
+
+/* The first n of all routes together are among the first n of each. */
+static bool merge(const Model *model, const Route *routes, size_t count, int64_t *point,
+                  SolutionVisitor *visit, void *user) {
+    Harvest harvest = {.context = model_context(model)};
+    bool is_listed = true, has_more = true, goes_on = true;
+    for (size_t batch = FIRST_BATCH, visited = 0; is_listed && has_more && goes_on; batch *= 4) {
+        harvest.found.count = 0;
+        has_more = false;
+        for (size_t i = 0; i < count && is_listed; i++) {
+            bool is_full = false;
+            harvest.room = batch;
+            is_listed = follow(model, &routes[i], point, gather, &harvest, &is_full) &&
+                        context_ok(harvest.context);
+            has_more |= is_full;
+        }
+        if (!is_listed || !harvest.found.count) break;
+        Solution *found = harvest.found.at;
+        qsort(found, harvest.found.count, sizeof *found, in_rule_order);
+        size_t end = has_more ? batch : harvest.found.count;
+        for (; visited < end && goes_on; visited++) {
+            if (visited && in_rule_order(&found[visited - 1], &found[visited]) == 0) continue;
+            memcpy(point + FIRST_CHOICE, found[visited].choices, sizeof found->choices);
+            goes_on = visit(user, found[visited].transition, point);
+        }
+    }
+    memory_free(harvest.context, harvest.found.at);
+    return is_listed;
+}
+
+bool visit_solutions(const Model *model, const Route *routes, size_t count, int64_t *point,
+                     SolutionVisitor *visit, void *user) {
+    for (size_t i = 0; i < count; i++)
+        if (routes[i].transition.breaks_order)
+            return merge(model, routes, count, point, visit, user);
+    bool is_listed = true, is_stopped = false;
+    for (size_t i = 0; i < count && is_listed && !is_stopped; i++)
+        is_listed = follow(model, &routes[i], point, visit, user, &is_stopped);
+    return is_listed;
+}
+
+/* ---- Choices that a guard ties down ---- */
+
+static bool is_choice(const Term *term) {
+    return term->kind == TERM_VARIABLE && term->number >= FIRST_CHOICE &&
+           term->number < FIRST_SPARE;
+}
+
+/* Whether the term equates a choice with something that is known before it. */
+static bool ties_choice(const Term *term, size_t *level, const Term **value) {
+    for (int side = 0; side < 2 && term->kind == TERM_EQUAL; side++) {
+        const Term *choice = side ? term->b : term->a;
+        *value = side ? term->a : term->b;
+        *level = (size_t)choice->number - FIRST_CHOICE;
+        if (is_choice(choice) && (*value)->variables < choice->variables) return true;
+    }
+    return false;
+}
+
+/* Whether a choice is tied wherever the term holds. */
+static bool always_ties(const Term *term) {
+    size_t level = 0;
+    const Term *value = NULL;
+    if (term->kind == TERM_OR) return always_ties(term->a) && always_ties(term->b);
+    if (term->kind == TERM_AND) return always_ties(term->a) || always_ties(term->b);
+    return ties_choice(term, &level, &value);
+}
+
+static void add_tied(const Model *model, Route route, const Term *guard, Routes *routes) {
+    size_t level = 0;
+    const Term *value = NULL;
+    if (guard->kind == TERM_OR) {
+        add_tied(model, route, guard->a, routes);
+        add_tied(model, route, guard->b, routes);
+    } else if (guard->kind == TERM_AND) {
+        add_tied(model, route, always_ties(guard->a) ? guard->a : guard->b, routes);
+    } else if (ties_choice(guard, &level, &value)) {
+        const Term *values[FIRST_SPARE] = {0};
+        values[FIRST_CHOICE + level] = value;
+        route.condition = term_substitute(model->terms, route.condition, values, FIRST_SPARE);
+        route.transition.in_range = term_and(model->terms, route.transition.in_range, guard);
+        route.transition.choices[level] = (Choice){value, value};
+        (void)ARENA_PUSH(model_context(model), &model->terms->arena, routes->at, routes->count,
+                         route);
+    }
+}
+
+void add_routes(const Model *model, const Transition *transition, const Term *goal,
+                Routes *routes) {
+    Route route = {*transition, term_and(model->terms, transition->legal, goal)};
+    if (transition->choice_count < 2 || !always_ties(transition->legal)) {
+        (void)ARENA_PUSH(model_context(model), &model->terms->arena, routes->at, routes->count,
+                         route);
+        return;
+    }
+    /* Halving two ranges at once would never see that only a few lines of the plane are legal. */
+    route.transition.breaks_order = true;
+    route.condition = term_and(model->terms, transition->in_range, route.condition);
+    add_tied(model, route, transition->legal, routes);
 }

@@ -28,9 +28,9 @@ static bool uses_only_builtins(const Model *model, const char *text) {
     return is_plain;
 }
 
-static void note_wythoff(Study *study) {
+static void note_classic(Study *study) {
     Claim claim = {.standing = CLAIM_PROVED};
-    if (prove_wythoff(study->model, &claim.text, &claim.argument) &&
+    if (prove_classic(study->model, study->kind, &claim.text, &claim.argument) &&
         model_read_guess(study->model, text_string(&claim.text), &claim.formula) &&
         uses_only_builtins(study->model, claim.text.at))
         study->known = claim;
@@ -42,9 +42,8 @@ bool study_has_ground(Study *study) {
     if (!study->has_begun) {
         study->has_begun = true;
         study->ground.finding = TOO_HARD;
-        if (prove_play_ends(study->model, &study->ground) && study->kind == ZM_OUTCOME &&
-            !study->known.standing)
-            note_wythoff(study);
+        if (prove_play_ends(study->model, &study->ground) && !study->known.standing)
+            note_classic(study);
     }
     return study->ground.finding == IMPOSSIBLE;
 }
@@ -100,7 +99,10 @@ bool study_prove(Study *study, Claim *claim) {
          */
         start_from(context, &study->ground, &attempt);
         bool is_sum = prove_as_sum(model, study->kind, &claim->formula, &attempt);
+        bool is_theorem = study->known.standing == CLAIM_PROVED && model->dimension_count > 1 &&
+                          study->known.formula.value == claim->formula.value;
         bool is_direct =
+            !is_theorem &&
             !(is_sum && (study->is_hurried || term_find(claim->formula.value, is_xor))) &&
             prove_by_induction(model, study->kind, &claim->formula, argument);
         if (adopt(context, is_sum && !is_direct, &attempt, argument) || is_direct) return true;

@@ -92,29 +92,25 @@ Model component_model(const Model *model, const Components *components, uint64_t
     return part;
 }
 
-typedef struct {
-    const Term *at[2 * DIMENSION_LIMIT];
-    size_t count;
-} Operands;
-
-static bool collect(const Term *term, Operands *operands) {
-    if (term->kind == TERM_BIT_XOR) return collect(term->a, operands) && collect(term->b, operands);
+bool collect_xor_operands(const Term *term, XorOperands *operands) {
+    if (term->kind == TERM_BIT_XOR)
+        return collect_xor_operands(term->a, operands) && collect_xor_operands(term->b, operands);
     if (operands->count == COUNT_OF(operands->at) || term->kind == TERM_UNKNOWN) return false;
     operands->at[operands->count++] = term;
     return true;
 }
 
 /* Reads a Grundy formula as an exclusive-or, and an outcome formula as such a one being zero. */
-static bool take_apart(const Term *formula, zm_value kind, Operands *operands) {
-    if (kind == ZM_GRUNDY) return collect(formula, operands);
-    return formula->kind == TERM_EQUAL && collect(formula->a, operands) &&
-           collect(formula->b, operands);
+static bool take_apart(const Term *formula, zm_value kind, XorOperands *operands) {
+    if (kind == ZM_GRUNDY) return collect_xor_operands(formula, operands);
+    return formula->kind == TERM_EQUAL && collect_xor_operands(formula->a, operands) &&
+           collect_xor_operands(formula->b, operands);
 }
 
 bool prove_as_sum(const Model *model, zm_value kind, const Formula *formula, Argument *argument) {
     Context *context = model_context(model);
     Terms *terms = model->terms;
-    Operands operands = {0};
+    XorOperands operands = {0};
     Components components;
     if (!take_apart(formula->value, kind, &operands)) return false;
     find_components(model, &components, argument);

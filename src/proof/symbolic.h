@@ -71,6 +71,8 @@ const Term *symbolic_number(Symbolic *run, const Expr *expr);
 const Term *symbolic_member(Symbolic *run, Symbol element, const Expr *list);
 Symbol symbolic_builtin(Symbolic *run, const Expr *expr);
 Symbol symbolic_list(Symbolic *run, const Expr *expr);
+/* The list of the EXPR_INDEX `target`, with that element replaced. */
+Symbol symbolic_with_element(Symbolic *run, const Expr *target, Symbol element);
 /* An arithmetic operation, with its errors noted. */
 const Term *symbolic_arithmetic(Symbolic *run, TermKind kind, const Term *a, const Term *b);
 

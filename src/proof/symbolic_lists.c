@@ -3,6 +3,8 @@
 
 #include "proof/symbolic.h"
 
+enum { MOST_SORTED_TERMS = 5 };
+
 typedef struct {
     Symbol *at;
     size_t count;
@@ -144,18 +146,63 @@ static Symbol look_up(Symbolic *run, Symbol list, const Term *index, size_t firs
     return symbol_choose(run, is_low, low, look_up(run, list, index, middle, end, place), place);
 }
 
-static Symbol element_at(Symbolic *run, const Expr *expr) {
+/* Evaluates both operands of an EXPR_INDEX. Gives the index from the front, or NULL. */
+static const Term *checked_index(Symbolic *run, const Expr *expr, Symbol *list) {
     Terms *terms = run->terms;
-    Symbol list = symbolic_value(run, expr->operands.at[0]);
+    *list = symbolic_value(run, expr->operands.at[0]);
     const Expr *subscript = expr->operands.at[1];
     const Term *index = symbolic_number(run, subscript);
-    if (!list.count || !symbol_is_plain_list(list)) return symbolic_give_up(run, expr->place);
-    const Term *length = term_number(terms, (int64_t)list.count);
+    if (!list->count || !symbol_is_plain_list(*list)) return NULL;
+    const Term *length = term_number(terms, (int64_t)list->count);
     if (subscript->kind == EXPR_NUMBER && subscript->number < 0)
         index = term_add(terms, length, index);
     symbolic_fault(run, term_or(terms, term_less(terms, index, term_number(terms, 0)),
                                 term_at_most(terms, length, index)));
-    return look_up(run, list, index, 0, list.count, expr->place);
+    return index;
+}
+
+static Symbol element_at(Symbolic *run, const Expr *expr) {
+    Symbol list;
+    const Term *index = checked_index(run, expr, &list);
+    return index ? look_up(run, list, index, 0, list.count, expr->place)
+                 : symbolic_give_up(run, expr->place);
+}
+
+Symbol symbolic_with_element(Symbolic *run, const Expr *target, Symbol element) {
+    Symbol old;
+    Symbols list = {0};
+    const Term *index = checked_index(run, target, &old);
+    if (!index) return symbolic_give_up(run, target->place);
+    element.presence = NULL;
+    for (size_t i = 0; i < old.count; i++) {
+        const Term *is_here = term_equal(run->terms, index, term_number(run->terms, (int64_t)i));
+        push(run, &list, symbol_choose(run, is_here, element, old.items[i], target->place),
+             target->place);
+    }
+    return finished(list);
+}
+
+/* An insertion sort of a few integers, by exchanges of the least and the greatest. */
+static Symbol sort_terms(Symbolic *run, Symbol unsorted, Place place) {
+    Symbols list = {0};
+    if (unsorted.count > MOST_SORTED_TERMS || !symbol_is_plain_list(unsorted))
+        return symbolic_give_up(run, place);
+    for (size_t i = 0; i < unsorted.count; i++) {
+        push(run, &list, unsorted.items[i], place);
+        if (!unsorted.items[i].number || run->is_unsupported) return symbolic_give_up(run, place);
+        for (size_t j = i; j; j--) {
+            const Term *a = list.at[j - 1].number, *b = list.at[j].number;
+            list.at[j - 1].number = term_apply(run->terms, TERM_MIN, a, b);
+            list.at[j].number = term_apply(run->terms, TERM_MAX, a, b);
+        }
+    }
+    return finished(list);
+}
+
+static Symbol reversed(Symbolic *run, Symbol forward, Place place) {
+    Symbols list = {0};
+    for (size_t i = forward.count; i--;) push(run, &list, forward.items[i], place);
+    return finished(list);
 }
 
 static Symbol range(Symbolic *run, const Expr *expr) {
@@ -290,7 +337,8 @@ Symbol symbolic_builtin(Symbolic *run, const Expr *expr) {
         return (Symbol){.number = term_apply(run->terms, TERM_POPCOUNT, value.number, NULL)};
     case BUILTIN_SORTED:
         if (sort_numbers(run, value, &sorted, expr->place)) return finished(sorted);
-        break;
+        return sort_terms(run, value, expr->place);
+    case BUILTIN_REVERSED: return reversed(run, value, expr->place);
     case BUILTIN_UNPACK:
         if (symbol_is_plain_list(value) && (int64_t)value.count == expr->number) return value;
         break;

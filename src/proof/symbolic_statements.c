@@ -12,6 +12,10 @@ static void store(Symbolic *run, Slot *slot, Symbol value, Place place) {
 }
 
 static void assign(Symbolic *run, const Expr *target, Symbol value) {
+    if (target->kind == EXPR_INDEX && target->operands.at[0]->kind == EXPR_VARIABLE) {
+        assign(run, target->operands.at[0], symbolic_with_element(run, target, value));
+        return;
+    }
     if (target->kind != EXPR_VARIABLE) {
         symbolic_give_up(run, target->place);
         return;

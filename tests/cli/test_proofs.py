@@ -13,6 +13,11 @@ TAKE_UP_TO_K = "param k in 1..\nstate n\nmove take(j in 1..k): n -= j\n"
 POWERS = "state n\nmove take(k in 1..n) if popcount(k) == 1: n -= k\n"
 LATE_BREAK = "state n\nmove a(k in 1..2): n -= k\nmove b if n == 3 * 10**12: n -= 3\n"
 WYTHOFF = "min(x, y) == (abs(x - y) + isqrt(5 * (x - y) ** 2)) // 2"
+RACE = "param goal in 1.., k in 1..\nstate n\nlose if n >= goal\nmove add(j in 1..k): n += j\n"
+QUEEN = """param n in 0..
+state x in 0..n, y in 0..n
+move go(i in 0..n, j in 0..n) if i + j > 0 and (i == 0 or j == 0 or i == j): x += i; y += j
+"""
 BIG = 10**18
 
 
@@ -94,6 +99,23 @@ class Patterns(ProofTest):
         self.assert_finds(TAKE_UP_TO_K, "n % 1000001 == 0", "k=1e6")
         self.assert_finds("wythoff", WYTHOFF)
 
+    def test_other_spellings_of_the_theorems(self):
+        rules = "state a, b, c\nmove m(k in 1..max(a, b, c), i in 0..2):\n"
+        rules += "    h = [a, b, c]\n    h[i] -= k\n    a, b, c = h\n"
+        self.assert_finds(rules, "a ^ b ^ c == 0")
+        self.assert_proves(rules, "c == b ^ a")
+        misere = "a ^ b ^ c == (1 if max(a, b, c) <= 1 else 0)"
+        self.assert_finds(THREE_HEAPS + "win if a + b + c == 0\n", misere)
+        self.assert_finds(QUEEN, WYTHOFF.replace("x, y", "n - x, n - y").replace("x - y", "y - x"))
+        rules = "state x, y in x..\nmove a(k in 1..x): x -= k\nmove c(k in 1..x): x -= k; y -= k\n"
+        self.assert_finds(rules + "move b(k in 1..y): x, y = sorted([x, y - k])\n", WYTHOFF)
+        self.assert_finds("state n, m in 2..\nmove take(j in 1..m-1): n -= j\n", "n % m == 0")
+
+    def test_counting_up(self):
+        rules = "param goal in 0..\nstate n in 0..goal\nmove add(k in [2, 5, 7]): n += k\n"
+        self.assert_finds(rules, "(goal - n) % 22 in [0, 1, 4, 10, 13, 14]")
+        self.assert_finds(RACE, f"max({BIG} - n, 0) % 4 == 0", BIG, 3)
+
     def test_what_is_not_linear_stays_checked(self):
         result = self.pattern(POWERS)
         self.assertEqual((result["status"], result["formula"]), ("checked", "n % 3 == 0"))
@@ -144,6 +166,7 @@ class NoFalseProof(ProofTest):
         for rules, formula in [
             (THREE_HEAPS + "move d if a == 10**12: a -= 1; b -= 1\n", "a ^ b ^ c == 0"),
             (THREE_HEAPS + "lose if a == 10**12\n", "a ^ b ^ c == 0"),
+            (THREE_HEAPS + "win if a + b + c in [0, 10**12]\n", "a^b^c == (max(a, b, c) <= 1)"),
             (TAKE_UP_TO_K + "move far if k > 10**12: n -= k + 1\n", "n % (k + 1) == 0"),
         ]:
             result = self.prove(rules, formula, "--time-limit=0.3", code=None)
@@ -221,6 +244,20 @@ class HugePositions(ProofTest):
         self.assertEqual(
             self.solve(TAKE_UP_TO_K, 10**12, BIG)["best"], [f"take({BIG % (10**12 + 1)})"]
         )
+
+    def test_moves_of_several_arguments_keep_rule_order(self):
+        rules = TWO_HEAPS + "move c(k in 1..x, d in [1, 0]) if k % 2 == d: x -= k\n"
+        rules += "move e(k in 1..x, d in [1, 0]): x, y = 0, 0\n"
+        for game, words in (QUEEN, (40, 5, 8)), (rules, (40, 9)):
+            best = [
+                self.solve(game, *words, "--moves=all", f"--engine={engine}")["best"]
+                for engine in ("formula", "plain")
+            ]
+            self.assertEqual(*best)
+        self.assertIn(f"go({BIG - 12},{BIG - 12})", self.solve(QUEEN, BIG, 5, 8)["best"])
+
+    def test_race_that_may_overshoot(self):
+        self.assertEqual(self.solve(RACE, BIG, 12345, 0)["best"], [f"add({BIG % 12346})"])
 
     def test_moves_that_intervals_cannot_find(self):
         rules = (

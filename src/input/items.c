@@ -165,12 +165,22 @@ static bool reject_empty_component(Context *context) {
     return context_fail(context, ZM_INVALID, "a `+` needs a component on each side, as in 5 + 7");
 }
 
+/* A problem page puts `Input:` before an example's named values. */
+static void skip_label(Scanner *scanner) {
+    Scanner ahead = *scanner;
+    scanner_skip_blanks(&ahead);
+    if (scanner_skip_name(&ahead) && scanner_take(&ahead, ':') && scanner_skip_blanks(&ahead) &&
+        at_name(ahead))
+        *scanner = ahead;
+}
+
 bool items_split(Context *context, const Rules *rules, const char *const *words, size_t count,
                  Items *items) {
     *items = (Items){.component_count = 1};
     if (!count) return true;
     if (!join_words(context, words, count, &items->characters)) return false;
     Scanner scanner = scanner_over(context, &items->characters);
+    skip_label(&scanner);
     bool component_is_empty = true;
     while (scanner_skip_blanks(&scanner)) {
         if (at_lone_plus(&scanner)) {

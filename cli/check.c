@@ -39,10 +39,11 @@ static void print_failure(const zm_report *result) {
     static const char *const titles[] = {"", "Wrong answer", "Crash", "Time limit exceeded"};
     printf("%s on test %zu. %s:\n\n", titles[result->verdict], result->tests,
            result->fully_shrunk ? "The smallest failing input found"
-                                : "Shrinking ran out of runs at this input");
+                                : "Shrinking was cut short at this input");
     print_block("input", result->input, strlen(result->input));
     print_block("expected", result->expected, strlen(result->expected));
     print_block("got", result->got, result->got_length);
+    if (*result->entry) printf("from the method %s\n", result->entry);
     if (strlen(result->input) > LONG_INPUT) puts("\n--json gives the input in full.");
     if (*result->cause) {
         putchar('\n');
@@ -60,6 +61,7 @@ static void print_as_text(const zm_report *result) {
         return;
     }
     printf("The solution agrees on %zu test%s.\n", result->tests, result->tests == 1 ? "" : "s");
+    if (*result->entry) printf("    method: %s\n", result->entry);
     print_lines("    ", result->coverage, strlen(result->coverage));
 }
 

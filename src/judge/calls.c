@@ -55,12 +55,10 @@ bool calls_write(Oracle *oracle, const Sample *sample, bool takes_sizes, Text *c
     caller.latest = memory_new(context, count + 1, sizeof *caller.latest);
     caller.is_fresh = memory_new(context, count + 1, sizeof *caller.is_fresh);
     Watcher watcher = {&caller, .has_read = keep_value, .has_printed = write_call};
-    Text answer = {0};
-    if (context_ok(context) && oracle_answer(oracle, sample, &watcher, &answer) != ATTEMPT_DONE)
+    if (context_ok(context) && oracle_watch(oracle, sample, &watcher, true) != ATTEMPT_DONE)
         context_join(context, &oracle->attempt);
     for (size_t i = 0; caller.latest && i < count; i++) memory_free(context, caller.latest[i].at);
     memory_free(context, caller.latest);
     memory_free(context, caller.is_fresh);
-    memory_free(context, answer.at);
     return context_ok(context);
 }

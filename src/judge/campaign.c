@@ -12,6 +12,10 @@ enum {
     SMALL = 3,              /* the reach of what is not being stretched */
     TINY_PATIENCE = 600000, /* see Odometer */
     FEW_CASES = 5,
+    MANY_CASES = 30000,
+    /* No solution is in time for any number of hard cases, so a loop without a bound gets few. */
+    HARD_ROUNDS = 20,
+    LARGEST_EASY_VALUE = 200,
     LIMIT_FAILURES = 3,        /* inputs out of reach before unsure limits are left alone */
     BARREN_ROUNDS = 30,        /* draws in a row that find nothing new before giving up */
     WORK_FOR_A_TEST = 30000000 /* on average; see Oracle */
@@ -90,7 +94,7 @@ static void try_tiny(Campaign *campaign) {
         if (attempt == ATTEMPT_DONE && oracle_has_tried(oracle, &trial->sample)) continue;
         if (!goes_on(campaign, until)) break;
         if (attempt == ATTEMPT_DONE)
-            attempt = oracle_answer(oracle, &trial->sample, NULL, &trial->expected);
+            attempt = oracle_answer(oracle, &trial->sample, &trial->expected);
         if (attempt == ATTEMPT_FAULTY)
             context_fail(oracle->caller, ZM_INVALID,
                          "%.1500s\nThe judge block allows the input that led to this:\n%.300s",
@@ -178,6 +182,29 @@ static void try_growing(Campaign *campaign) {
                 try_step(campaign, order[i], scale, until);
 }
 
+static void set_many_cases(Campaign *campaign, uint64_t values, uint64_t cases) {
+    set_dials(campaign, sites_with(campaign, ROLE_VALUE), (Dial){AIM_ANYWHERE, values});
+    set_dials(campaign, sites_with(campaign, ROLE_SIZE), (Dial){AIM_ANYWHERE, SMALL});
+    set_dials(campaign, sites_with(campaign, ROLE_CASES), (Dial){AIM_HIGH, cases});
+    if (values > LARGEST_EASY_VALUE)
+        campaign->dials[layout_rounds_site(campaign->layout)].reach = HARD_ROUNDS;
+}
+
+/* One run of the solution then tries thousands of positions of each size. */
+static void try_many_cases(Campaign *campaign) {
+    if (!sites_with(campaign, ROLE_CASES)) return;
+    size_t until = campaign->count - campaign->count / 5;
+    for (size_t scale = 0; scale < campaign->reached[GROW_VALUES] && goes_on(campaign, until);
+         scale++) {
+        uint64_t values = SCALES[scale];
+        set_many_cases(campaign, values, values < MANY_CASES / 10 ? 10 * values : MANY_CASES);
+        uint64_t seed = seed_for(campaign->seed, (uint64_t)SCALE_COUNT * TRACK_COUNT + scale);
+        if (deliver(campaign, supply_draw(&campaign->supply, campaign->dials, seed, 2),
+                    STAGE_RANDOM))
+            return;
+    }
+}
+
 /* A track's last scales may be barely within reach, so they are not visited again. */
 static void try_more_random(Campaign *campaign) {
     int64_t work_limit = (int64_t)campaign->count * WORK_FOR_A_TEST;
@@ -259,7 +286,8 @@ static void try_limits(Campaign *campaign) {
         try_roles(campaign, ends[i], LITTLE, LITTLE, &random);
         try_roles(campaign, ends[i], HIGHEST, LOWEST, &random);
     }
-    try_roles(campaign, ANY, LITTLE, HIGHEST, &random);
+    set_many_cases(campaign, UINT64_MAX, UINT64_MAX);
+    try_dials(campaign, &random);
     for (int bits = 16; bits <= 32; bits *= 2) {
         Dial wrapping = {bits == 16 ? AIM_PAST_16_BITS : AIM_PAST_32_BITS, UINT64_MAX};
         if (!can_grow(campaign, sites_with(campaign, ROLE_VALUE), UINT64_C(1) << bits)) break;
@@ -297,6 +325,7 @@ bool campaign_run(Oracle *oracle, uint64_t seed, size_t count, Coverage *coverag
     if (campaign.dials) try_tiny(&campaign);
     if (goes_on(&campaign, SIZE_MAX)) {
         try_growing(&campaign);
+        try_many_cases(&campaign);
         try_limits(&campaign);
         try_more_random(&campaign);
     }

@@ -56,6 +56,8 @@ static void test_solution(Checking *checking, Oracle *oracle) {
     if (shrink(oracle, &result->failing, probe, checking, &result->is_fully_shrunk))
         insight_explain(oracle, &result->failing.sample, result->finding.difference,
                         &result->explanation);
+    /* The verdict stands, though no time is left to make the input smaller. */
+    if (context->status == ZM_LIMIT && !context->out_of_memory) context_enter(context);
 }
 
 bool check_solution(Context *context, const Rules *rules, const char *path,

@@ -158,11 +158,9 @@ bool insight_explain(Oracle *oracle, const Sample *sample, size_t byte, Text *ex
     Explaining explaining = {
         {oracle, .context = &oracle->attempt}, .byte = byte, .text = explanation};
     Watcher watcher = {&explaining, .has_asked = note_subject, .has_printed = explain_line};
-    Text answer = {0};
-    oracle_answer(oracle, sample, &watcher, &answer);
+    oracle_watch(oracle, sample, &watcher, true);
     subject_free(&explaining.subject);
     memory_free(oracle->caller, explaining.moves.at);
-    memory_free(oracle->caller, answer.at);
     return context_ok(oracle->caller);
 }
 
@@ -247,10 +245,8 @@ Attempt insight_make_losses(Oracle *oracle, const Trial *trial, uint64_t seed, W
     if (!sample_sequence(oracle->caller, &trial->sample, sequence)) return ATTEMPT_STOPPED;
     Steering steering = {{oracle, .context = &oracle->attempt}, trial, sequence, .random = {seed}};
     Watcher watcher = {&steering, .has_asked = note_subject, .has_printed = steer_line};
-    Text answer = {0};
-    Attempt attempt = oracle_answer(oracle, &trial->sample, &watcher, &answer);
+    Attempt attempt = oracle_watch(oracle, &trial->sample, &watcher, false);
     subject_free(&steering.subject);
     memory_free(oracle->caller, steering.arguments.at);
-    memory_free(oracle->caller, answer.at);
     return attempt == ATTEMPT_DONE && !steering.has_changed ? ATTEMPT_INVALID : attempt;
 }

@@ -127,15 +127,25 @@ static void count_parameters(const Lexemes *lexemes, size_t opening, Method *met
     method->least = defaults < method->most ? method->most - defaults : 0;
 }
 
-static bool is_called_elsewhere(const Lexemes *lexemes, const Definitions *definitions,
-                                const char *name) {
-    for (size_t d = 0; d < definitions->count; d++) {
-        const Definition *other = &definitions->at[d];
-        if (is(lexemes, other->name, name)) continue;
-        for (size_t i = other->name; i < other->end; i++)
-            if (is(lexemes, i, name) && is(lexemes, i + 1, "(")) return true;
+static bool calls(const Lexemes *lexemes, const Definition *caller, const Definition *callee) {
+    Lexeme name = lexemes->at[callee->name];
+    for (size_t i = caller->name; i < caller->end; i++) {
+        Lexeme word = lexemes->at[i];
+        if (word.length != name.length || memcmp(word.at, name.at, name.length) != 0) continue;
+        if (i == caller->name) return false; /* itself, or an overload */
+        if (is(lexemes, i + 1, "(")) return true;
     }
     return false;
+}
+
+static Standing standing_of(const Lexemes *lexemes, const Definitions *definitions,
+                            const Definition *method) {
+    Standing standing = METHOD_STANDS_ALONE;
+    for (size_t i = 0; i < definitions->count; i++) {
+        if (calls(lexemes, &definitions->at[i], method)) return METHOD_IS_CALLED;
+        if (calls(lexemes, method, &definitions->at[i])) standing = METHOD_CALLS_OTHERS;
+    }
+    return standing;
 }
 
 bool methods_of_cpp(Context *context, Arena *arena, const char *source, Methods *methods) {
@@ -151,7 +161,7 @@ bool methods_of_cpp(Context *context, Arena *arena, const char *source, Methods 
         Method method = {.name = arena_copy(context, arena, name.at, name.length)};
         if (!method.name) break;
         count_parameters(&lexemes, definitions.at[i].name + 1, &method);
-        method.is_helper = is_called_elsewhere(&lexemes, &definitions, method.name);
+        method.standing = standing_of(&lexemes, &definitions, &definitions.at[i]);
         (void)VECTOR_PUSH(context, *methods, method);
     }
     memory_free(context, lexemes.at);
@@ -167,7 +177,7 @@ bool methods_of_report(Context *context, char *report, Methods *methods) {
         if (!line) continue;
         method.least = strtoul(line, &line, 10);
         method.most = strtoul(line, &line, 10);
-        method.is_helper = strtoul(line, &line, 10);
+        method.standing = (Standing)strtoul(line, &line, 10);
         if (!VECTOR_PUSH(context, *methods, method)) return false;
     }
     return true;
@@ -201,13 +211,19 @@ static void reject_methods(Context *context, const Layout *layout, const char *p
 const char *methods_choose(Context *context, const Methods *methods, const Layout *layout,
                            const char *path, bool *takes_sizes) {
     size_t all = argument_count(layout, true), without_sizes = argument_count(layout, false);
-    /* An entry method may be called back by its helper, so helpers are tried if all are helpers. */
-    bool has_entry = false;
-    for (size_t i = 0; i < methods->count; i++) has_entry |= !methods->at[i].is_helper;
+    /* A helper is no stand-in for an entry method that takes other values. */
+    Standing wanted = METHOD_IS_CALLED;
+    for (size_t i = 0; i < methods->count; i++) {
+        const Method *method = &methods->at[i];
+        bool fits = accepts(method, all) || accepts(method, without_sizes);
+        Standing standing = method->standing;
+        if (standing == METHOD_CALLS_OTHERS && !fits) standing = METHOD_STANDS_ALONE;
+        if (standing > wanted) wanted = standing;
+    }
     const char *chosen = NULL;
     for (size_t i = 0; i < methods->count; i++) {
         const Method *method = &methods->at[i];
-        if (method->is_helper && has_entry) continue;
+        if (method->standing != wanted) continue;
         if (!accepts(method, all) && !accepts(method, without_sizes)) continue;
         if (chosen && strcmp(chosen, method->name) != 0) {
             context_fail(context, ZM_INVALID,

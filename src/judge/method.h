@@ -4,11 +4,15 @@
 
 #include "judge/layout.h"
 
+/* From the least likely to be the entry to the most. Pasted code often keeps an earlier attempt
+ * that nothing calls, and an entry method may be called back by its helper. */
+typedef enum { METHOD_IS_CALLED, METHOD_STANDS_ALONE, METHOD_CALLS_OTHERS } Standing;
+
 /* A public method. */
 typedef struct {
     const char *name;
     size_t least, most; /* arguments */
-    bool is_helper;     /* another method mentions it */
+    Standing standing;
 } Method;
 
 typedef VECTOR(Method) Methods;
@@ -16,7 +20,7 @@ typedef VECTOR(Method) Methods;
 /* Tells whether C++ source has a class Solution and no main function, and if so lists its methods.
  * Their names go into the arena. */
 bool methods_of_cpp(Context *context, Arena *arena, const char *source, Methods *methods);
-/* Splits lines of "NAME LEAST MOST IS_HELPER" in place. */
+/* Splits lines of "NAME LEAST MOST STANDING" in place. */
 bool methods_of_report(Context *context, char *report, Methods *methods);
 
 /* Whether the method is given an item's value. The number of cases is never given. */

@@ -2,7 +2,7 @@
 
 #include <xxhash.h>
 
-enum { WORK_FOR_AN_ATTEMPT = 500000000, SECONDS_FOR_AN_ATTEMPT = 10 };
+enum { WORK_FOR_AN_ATTEMPT = 500000000, SECONDS_FOR_AN_ATTEMPT = 20, MOST_HALVINGS = 2 };
 
 void trial_free(Context *context, Trial *trial) {
     sample_clear(context, &trial->sample);
@@ -10,11 +10,12 @@ void trial_free(Context *context, Trial *trial) {
     *trial = (Trial){0};
 }
 
-static void begin(Oracle *oracle, int allowances) {
+static void begin(Oracle *oracle, int64_t work) {
     Context *attempt = &oracle->attempt;
-    *attempt = context_fork(oracle->caller, allowances * SECONDS_FOR_AN_ATTEMPT);
+    *attempt =
+        context_fork(oracle->caller, SECONDS_FOR_AN_ATTEMPT * (work > WORK_FOR_AN_ATTEMPT ? 3 : 1));
     attempt->work_done -= context_work(attempt); /* each attempt counts from 0 */
-    attempt->work_limit = (int64_t)allowances * WORK_FOR_AN_ATTEMPT;
+    attempt->work_limit = work;
     attempt->explain = NULL;
 }
 
@@ -31,9 +32,20 @@ static Attempt end(Oracle *oracle, bool is_valid) {
     return ATTEMPT_FAULTY;
 }
 
+static int64_t usual_work(const Oracle *oracle) {
+    return WORK_FOR_AN_ATTEMPT >> oracle->halvings;
+}
+
+/* Giving up is most of what a hard game costs, so it comes sooner each time. */
+static Attempt end_usual(Oracle *oracle, bool is_valid) {
+    Attempt attempt = end(oracle, is_valid);
+    oracle->halvings += attempt == ATTEMPT_OUT_OF_REACH && oracle->halvings < MOST_HALVINGS;
+    return attempt;
+}
+
 bool oracle_start(Oracle *oracle, Context *context, const Rules *rules) {
     *oracle = (Oracle){.caller = context, .rules = rules};
-    begin(oracle, 1);
+    begin(oracle, usual_work(oracle));
     if (!judge_require_block(context, rules) || !layout_find(context, rules, &oracle->layout))
         return false;
     oracle->solver = solver_new(&oracle->attempt, rules);
@@ -50,20 +62,32 @@ void oracle_stop(Oracle *oracle) {
 }
 
 Attempt oracle_replay(Oracle *oracle, Span sequence, Sample *sample) {
-    begin(oracle, 1);
+    begin(oracle, usual_work(oracle));
     return end(oracle, maker_replay(oracle->maker, sequence, sample));
 }
 
 Attempt oracle_draw(Oracle *oracle, const Dial *dials, uint64_t seed, Sample *sample) {
-    begin(oracle, 1);
-    return end(oracle, maker_draw(oracle->maker, dials, seed, sample));
+    begin(oracle, usual_work(oracle));
+    return end_usual(oracle, maker_draw(oracle->maker, dials, seed, sample));
 }
 
-Attempt oracle_answer(Oracle *oracle, const Sample *sample, const Watcher *watcher, Text *answer) {
-    begin(oracle, watcher ? 2 : 1); /* what is watched was within reach once, and must stay so */
+static bool run_judge(Oracle *oracle, const Sample *sample, const Watcher *watcher, Text *answer) {
     Judge judge = {&oracle->attempt, oracle->rules, oracle->solver, .watcher = watcher};
     answer->count = 0;
-    return end(oracle, judge_answer(&judge, sample->text.at, sample->text.count, answer));
+    return judge_answer(&judge, sample->text.at, sample->text.count, answer);
+}
+
+Attempt oracle_answer(Oracle *oracle, const Sample *sample, Text *answer) {
+    begin(oracle, usual_work(oracle));
+    return end_usual(oracle, run_judge(oracle, sample, NULL, answer));
+}
+
+Attempt oracle_watch(Oracle *oracle, const Sample *sample, const Watcher *watcher, bool is_needed) {
+    begin(oracle, is_needed ? 2 * WORK_FOR_AN_ATTEMPT : WORK_FOR_AN_ATTEMPT >> MOST_HALVINGS);
+    Text answer = {0};
+    bool is_valid = run_judge(oracle, sample, watcher, &answer);
+    memory_free(oracle->caller, answer.at);
+    return end(oracle, is_valid);
 }
 
 static int64_t hash_of(const Sample *sample) {

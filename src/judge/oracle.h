@@ -34,6 +34,7 @@ typedef struct {
     Maker *maker;
     bool is_unproved; /* some answer rests on a formula that was only checked */
     int64_t work;     /* of all attempts */
+    int halvings;     /* of the work that one attempt may take */
     WordSet tried;    /* hashes of inputs */
     char fault[sizeof(Context){0}.message];
 } Oracle;
@@ -45,9 +46,11 @@ void oracle_stop(Oracle *oracle);
 /* As maker_replay and maker_draw. */
 Attempt oracle_replay(Oracle *oracle, Span sequence, Sample *sample);
 Attempt oracle_draw(Oracle *oracle, const Dial *dials, uint64_t seed, Sample *sample);
-/* Replaces `answer`. It parses and checks the input as `judge` does. `watcher` may be NULL; its
- * hooks work in `oracle->attempt`. */
-Attempt oracle_answer(Oracle *oracle, const Sample *sample, const Watcher *watcher, Text *answer);
+/* Replaces `answer`. It parses and checks the input as `judge` does. */
+Attempt oracle_answer(Oracle *oracle, const Sample *sample, Text *answer);
+/* Answers again what was within reach once: with work to spare if that `is_needed`, else with
+ * little. The watcher's hooks work in `oracle->attempt`. */
+Attempt oracle_watch(Oracle *oracle, const Sample *sample, const Watcher *watcher, bool is_needed);
 
 bool oracle_has_tried(const Oracle *oracle, const Sample *sample);
 bool oracle_note_tried(Oracle *oracle, const Sample *sample);

@@ -186,8 +186,8 @@ static bool build_native(Building *building, bool is_cpp) {
            run_tool(building) && ADD_WORDS(program, executable);
 }
 
-/* The driver's report is the interpreter's own path, then "program", or a class's imports and
- * methods. */
+/* The driver's report is the interpreter's own path and flags, then "program", or a class's imports
+ * and methods. */
 static bool build_python(Building *building) {
     Program *program = building->program;
     const char *driver = save_support(building, "driver.py");
@@ -196,16 +196,17 @@ static bool build_python(Building *building) {
     if (!ADD_WORDS(program, driver, "inspect", building->path) || !run_tool(building)) return false;
     char *report = joined(building, text_string(&building->finished.output), "");
     if (!report) return false;
-    const char *interpreter = strsep(&report, "\n"), *kind = strsep(&report, "\n");
+    const char *interpreter = strsep(&report, "\n"), *flags = strsep(&report, "\n");
+    const char *kind = strsep(&report, "\n");
     if (!kind || !*interpreter)
         return context_fail(building->context, ZM_SYSTEM, "%s is not Python 3", tool);
     if (!building->layout || strcmp(kind, "program") == 0)
-        return ADD_WORDS(program, interpreter, "-B", building->path);
+        return ADD_WORDS(program, interpreter, flags, building->path);
     Methods methods = {0};
     size_t count;
     if (methods_of_report(building->context, report, &methods) &&
         take_method(building, &methods, &count))
-        ADD_WORDS(program, interpreter, "-B", driver, "call", building->path, program->method,
+        ADD_WORDS(program, interpreter, flags, driver, "call", building->path, program->method,
                   kind);
     memory_free(building->context, methods.at);
     return context_ok(building->context);

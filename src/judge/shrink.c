@@ -8,6 +8,7 @@ enum {
     BYTES_FOR_A_RUN = 50000,
     WORK_FOR_A_RUN = 20000000,
     RUNS_FOR_A_SLOW_FAILURE = 200,
+    MOST_SECONDS = 40, /* a backstop, for a solution that is slow to start */
 
     FEW_PIECES = 40,  /* up to here, every stretch of a list is tried for removal */
     FEW_CHOICES = 24, /* up to here, pairs of values are changed together */
@@ -25,12 +26,13 @@ typedef struct {
     Trial candidate;
     Words sequence;
     int64_t spent;
+    double deadline;
     size_t successes;
 } Shrinker;
 
 static bool has_budget(const Shrinker *shrinker) {
     return shrinker->spent + shrinker->oracle->work / WORK_FOR_A_RUN < RUN_BUDGET &&
-           context_ok(shrinker->context);
+           context_ok(shrinker->context) && context_clock() < shrinker->deadline;
 }
 
 static const Choice *choice_at(const Shrinker *shrinker, size_t index) {
@@ -50,7 +52,7 @@ static bool try_candidate(Shrinker *shrinker) {
     if (!sample_is_smaller(&candidate->sample, &shrinker->best->sample) ||
         oracle_has_tried(oracle, &candidate->sample) ||
         !oracle_note_tried(oracle, &candidate->sample) ||
-        oracle_answer(oracle, &candidate->sample, NULL, &candidate->expected) != ATTEMPT_DONE)
+        oracle_answer(oracle, &candidate->sample, &candidate->expected) != ATTEMPT_DONE)
         return false;
     Probe probe = shrinker->probe(shrinker->user, candidate);
     shrinker->spent += 1 + (int64_t)(candidate->sample.text.count / BYTES_FOR_A_RUN) +
@@ -169,6 +171,11 @@ static void lower_to_tiny(Shrinker *shrinker) {
         for (uint64_t rank = 0; rank < SMALL_STEPS && !try_rank(shrinker, i, rank);) rank++;
 }
 
+/* Then the signs take turns among the ranks, so only an even step keeps the sign. */
+static bool has_both_signs(const Choice *choice) {
+    return choice->range.low < 0 && choice->range.high > 0 && !choice->counts_up;
+}
+
 /* A search that takes the fault to begin at some rank, among every `step`th. */
 static void bisect(Shrinker *shrinker, size_t index, uint64_t step) {
     uint64_t remainder = rank_at(shrinker, index) % step;
@@ -190,7 +197,8 @@ static void lower_value(Shrinker *shrinker, size_t index) {
             try_rank(shrinker, index, choice_rank(choice, power)))
             break;
     }
-    bisect(shrinker, index, 1);
+    if (choice_at(shrinker, index))
+        bisect(shrinker, index, has_both_signs(choice_at(shrinker, index)) ? 2 : 1);
     for (uint64_t step = 2; step <= SMALL_STEPS; step++)
         if (rank_at(shrinker, index) >= step &&
             try_rank(shrinker, index, rank_at(shrinker, index) - step))
@@ -209,8 +217,12 @@ static void change_pair(Shrinker *shrinker, size_t i, size_t j) {
     for (int lowers_both = 1; lowers_both >= 0; lowers_both--) {
         for (uint64_t amount = UINT64_MAX; amount && has_budget(shrinker);) {
             uint64_t first = rank_at(shrinker, i), second = rank_at(shrinker, j);
-            uint64_t most = lowers_both && second < first ? second : first;
-            if (amount > most) amount = most;
+            if (!choice_at(shrinker, j)) return;
+            uint64_t room =
+                lowers_both ? second : choice_last_rank(choice_at(shrinker, j)) - second;
+            if (amount > first) amount = first;
+            if (amount > room) amount = room;
+            if (amount > 1 && has_both_signs(choice_at(shrinker, i))) amount &= ~UINT64_C(1);
             if (amount && try_ranks(shrinker, i, first - amount, j,
                                     lowers_both ? second - amount : second + amount))
                 continue;
@@ -255,8 +267,13 @@ static void run_passes(Shrinker *shrinker, Pass *const *passes, size_t count) {
 
 bool shrink(Oracle *oracle, Trial *failing, Prober *probe, void *user, bool *is_finished) {
     Context *context = oracle->caller;
-    Shrinker shrinker = {oracle, context, probe,
-                         user,   failing, .spent = -oracle->work / WORK_FOR_A_RUN};
+    Shrinker shrinker = {oracle,
+                         context,
+                         probe,
+                         user,
+                         failing,
+                         .spent = -oracle->work / WORK_FOR_A_RUN,
+                         .deadline = context_clock() + MOST_SECONDS};
     static Pass *const passes[] = {remove_pieces, scale_values, lower_to_tiny, lower_values,
                                    change_pairs};
     run_passes(&shrinker, passes, COUNT_OF(passes));

@@ -4,7 +4,12 @@
 
 #include "judge/insight.h"
 
-enum { VARIATION_CHOICES = 60000, LARGEST_VARIED = 200 };
+enum {
+    VARIATION_CHOICES = 60000,
+    LARGEST_VARIED = 200,
+    MOST_DRAWS = 200,
+    WORK_FOR_EXTRA_DRAWS = 1000000
+};
 
 void supply_free(Supply *supply) {
     Context *context = supply->oracle->caller;
@@ -51,7 +56,7 @@ static Attempt answer_spare(Supply *supply, Attempt made) {
     Trial *spare = &supply->spare;
     if (made != ATTEMPT_DONE) return made;
     if (oracle_has_tried(supply->oracle, &spare->sample)) return ATTEMPT_INVALID;
-    return oracle_answer(supply->oracle, &spare->sample, NULL, &spare->expected);
+    return oracle_answer(supply->oracle, &spare->sample, &spare->expected);
 }
 
 static void take_spare(Supply *supply) {
@@ -63,17 +68,22 @@ static void take_spare(Supply *supply) {
 /* Replaces the trial by one with more lost positions, if that makes for a rarer answer. */
 static void steer(Supply *supply, uint64_t seed) {
     Oracle *oracle = supply->oracle;
+    size_t bytes = supply->trial.sample.text.count;
+    if (supply->unsteered_bytes && bytes >= supply->unsteered_bytes) return;
     Attempt attempt = insight_make_losses(oracle, &supply->trial, seed, &supply->sequence);
     if (attempt == ATTEMPT_DONE)
         attempt = answer_spare(
             supply, oracle_replay(oracle, words_span(&supply->sequence), &supply->spare.sample));
-    if (attempt == ATTEMPT_OUT_OF_REACH) supply->gave_up_steering = true;
+    if (attempt == ATTEMPT_OUT_OF_REACH) supply->unsteered_bytes = 1 + bytes / 4;
     if (attempt == ATTEMPT_DONE && !is_common(supply, &supply->spare.expected)) take_spare(supply);
 }
 
 Attempt supply_draw(Supply *supply, const Dial *dials, uint64_t seed, int draws) {
     Attempt result = ATTEMPT_INVALID;
-    for (int i = 0; i < draws; i++) {
+    bool is_aimed = draws == 1;
+    /* Where answers come from a table, even a loss in a hundred positions is cheap to meet. */
+    int64_t extra_until = is_aimed ? 0 : supply->oracle->work + WORK_FOR_EXTRA_DRAWS;
+    for (int i = 0; i < draws || (i < MOST_DRAWS && supply->oracle->work < extra_until); i++) {
         uint64_t own_seed = seed_for(seed, (uint64_t)i);
         Attempt made = oracle_draw(supply->oracle, dials, own_seed, &supply->spare.sample);
         if (made == ATTEMPT_INVALID) break;
@@ -84,9 +94,7 @@ Attempt supply_draw(Supply *supply, const Dial *dials, uint64_t seed, int draws)
         result = attempt;
         if (attempt != ATTEMPT_DONE) break;
         const Text *answer = &supply->trial.expected;
-        bool is_aimed = draws == 1;
-        if (!is_aimed && !supply->gave_up_steering &&
-            (is_common(supply, answer) || has_several_lines(answer)))
+        if (!is_aimed && i < draws && (is_common(supply, answer) || has_several_lines(answer)))
             steer(supply, own_seed);
         if (!is_common(supply, answer)) break;
     }

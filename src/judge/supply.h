@@ -13,14 +13,15 @@ typedef struct {
     Words sequence;
     Tally answers; /* by hash */
     uint64_t answer_count;
-    bool gave_up_steering;
+    size_t unsteered_bytes; /* inputs this long are too hard to steer; 0 if none are */
 } Supply;
 
 void supply_free(Supply *supply);
 
 /* Each sets `trial`, and gives ATTEMPT_INVALID if it finds no input that is new. */
 
-/* Looks at up to `draws` inputs for one whose answer has been rare so far. */
+/* Looks at `draws` inputs for one whose answer has been rare so far, and unless that is 1, at more
+ * while they are cheap. */
 Attempt supply_draw(Supply *supply, const Dial *dials, uint64_t seed, int draws);
 /* Makes small changes to the last valid input. This finds inputs where a `require` turns down
  * nearly all that are drawn afresh, as it does for the two lists of an undirected graph's edge. */

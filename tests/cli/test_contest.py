@@ -179,6 +179,30 @@ class Check(ContestTest):
             "check", self.write("a.game", rules), self.write("a.py", solution), "--tests", 5
         )
 
+    def test_a_declared_bool_may_be_any_value(self):
+        solution = """
+            class Solution:
+                def canWinNim(self, n: int) -> bool:
+                    if n < maxsize and n % 4:
+                        return n % 4
+        """
+        text = self.output("check", "leetcode-292", self.write("a.py", solution), "--tests", 12)
+        self.assertIn("method: canWinNim", text)
+
+    def test_one_bad_position_in_thousands_is_found_among_many_cases(self):
+        rules = RULES.replace("read n in 1..6", "read t in 1..50000")
+        rules = rules.replace("print", "for i in 1..t: read n in 1..3000; print")
+        script = 'NR > 1 { print $1 % 3 && $1 != 1717 ? "YES" : "NO" }'
+        found = self.failure(self.write("a.game", rules), "--tests", 50, "--", "awk", script)
+        self.assertEqual(found[0], "1\n1717\n")
+
+    def test_a_failure_is_reported_when_time_ends_its_shrinking(self):
+        rules = self.write("a.game", RULES.replace("1..6", "1..10000"))
+        script = f"[ -e seen ] && sleep 99; {RIGHT}; [ $n -lt 99 ] || echo more | tee seen"
+        limits = ["--tests", 10, "--time-limit", 2, "--run-limit", 99]
+        result = self.zermelo("check", rules, *limits, "--", "sh", "-c", script, code=1)
+        self.assertIn("cut short", result.stdout)
+
     def test_no_valid_input_is_not_agreement(self):
         rules = self.write("a.game", RULES + "        require n > 6\n")
         self.refused("`require` on line 6", "check", rules, "--", "true", code=3)

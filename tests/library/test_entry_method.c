@@ -42,6 +42,9 @@ static void helpers_are_passed_over(void **state) {
                  "function<int(int)> f = [](int) { return 0; };\n"
                  "bool win(int n, vector<int> a) { return '}'; } };",
                  "win", true);
+    expect_entry("struct Solution { int memo(int i) { return 0; } int table(vector<int> a) {}\n"
+                 "bool win(vector<int> a) { return memo(0); /* table(a) */ } };",
+                 "win", false);
 }
 
 static void comments_and_literals_are_not_code(void **state) {

@@ -284,7 +284,7 @@ static void shrinks_to_the_fewest_then_the_smallest(void **state) {
         Trial *trial = &fixture.trial;
         for (uint64_t seed = 0; fails_on_one(NULL, trial) == PROBE_PASSES; seed++) {
             assert_true(seed < 1000 && draw(&fixture, (Dial){AIM_ANYWHERE, UINT64_MAX}, seed));
-            oracle_answer(&fixture.oracle, &trial->sample, NULL, &trial->expected);
+            oracle_answer(&fixture.oracle, &trial->sample, &trial->expected);
         }
         bool is_finished;
         assert_true(shrink(&fixture.oracle, trial, fails_on_one, NULL, &is_finished));

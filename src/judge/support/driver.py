@@ -1,7 +1,7 @@
 """Runs a LeetCode-style `class Solution`.
 
-driver.py inspect FILE              prints this interpreter, then "program", or else the imports
-                                    that the class needs and then its methods
+driver.py inspect FILE              prints this interpreter and its flags, then "program", or else
+                                    the imports that the class needs and then its methods
 driver.py call FILE METHOD IMPORTS  answers the calls on standard input, one line for each
 """
 
@@ -16,9 +16,11 @@ if TYPE_CHECKING:
 
 # What LeetCode imports before a pasted solution. The built-ins come last, so that `pow` is theirs.
 MODULES = (
-    "string re collections heapq bisect copy math random itertools functools operator typing "
-    "builtins"
+    "string re collections heapq bisect copy math random statistics itertools functools operator "
+    "sys typing builtins"
 ).split()
+# Names that `site` defines, or that can import what the text does not show.
+SITE_NAMES = {"exit", "quit", "exec", "eval", "__import__", "import_module", "run_path"}
 RECURSION_LIMIT = 10**6
 
 
@@ -34,19 +36,20 @@ def mentioned_names(tree: ast.AST) -> set[str]:
     return {node.id if isinstance(node, ast.Name) else node.attr for node in nodes}
 
 
-def describe(method: ast.FunctionDef, methods: list[ast.FunctionDef]) -> str:
-    """Name, fewest and most arguments, and whether another method uses it."""
+def calls(caller: ast.FunctionDef, callee: ast.FunctionDef) -> bool:
     import ast
 
+    attributes = {node.attr for node in ast.walk(caller) if isinstance(node, ast.Attribute)}
+    return caller.name != callee.name and callee.name in attributes
+
+
+def describe(method: ast.FunctionDef, methods: list[ast.FunctionDef]) -> str:
+    """Name, fewest and most arguments, and its standing as method.h has it."""
     is_static = any("staticmethod" in mentioned_names(each) for each in method.decorator_list)
     most = max(len(method.args.posonlyargs + method.args.args) - (not is_static), 0)
-    is_helper = any(
-        isinstance(node, ast.Attribute) and node.attr == method.name
-        for other in methods
-        if other.name != method.name
-        for node in ast.walk(other)
-    )
-    return f"{method.name} {max(most - len(method.args.defaults), 0)} {most} {int(is_helper)}"
+    is_called = any(calls(other, method) for other in methods)
+    standing = 0 if is_called else 1 + any(calls(method, other) for other in methods)
+    return f"{method.name} {max(most - len(method.args.defaults), 0)} {most} {standing}"
 
 
 def imports_for(tree: ast.AST) -> str:
@@ -63,11 +66,24 @@ def imports_for(tree: ast.AST) -> str:
         names: dict[str, Any] = {}
         exec(f"from {module} import *", names)
         sources.update({name: f"from {module} import {name}" for name in wanted & set(names)})
-    for module in wanted & {"sys", *MODULES}:
+    for module in wanted & set(MODULES):
         # `bisect`, `copy` and `random` are both modules and functions.
         if module in owners or module not in sources:
             sources[module] = f"import {module}"
     return "; ".join(["pass", *sorted(sources.values())])
+
+
+def needs_site(tree: ast.AST) -> bool:
+    """Setting up the installed packages can take most of a short run."""
+    import ast
+
+    nodes = list(ast.walk(tree))
+    modules = [each.name for node in nodes if isinstance(node, ast.Import) for each in node.names]
+    modules += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+    standard = getattr(sys, "stdlib_module_names", ())
+    return any(module.split(".")[0] not in standard for module in modules) or bool(
+        SITE_NAMES & mentioned_names(tree)
+    )
 
 
 def inspect(path: str) -> None:
@@ -85,6 +101,7 @@ def inspect(path: str) -> None:
     rest = [each for each in tree.body if each not in solutions]
     reads_input = any({"input", "stdin", "open"} & mentioned_names(each) for each in rest)
     print(sys.executable)
+    print("-B" if needs_site(tree) else "-BS")
     if not solutions or reads_input or "stdin" in mentioned_names(tree):
         print("program")
         return
@@ -109,6 +126,12 @@ def show(result: object) -> str:
     return str(result).lower() if isinstance(result, bool) else str(result)
 
 
+def returns_truth(method: Any) -> bool:
+    """LeetCode takes any value, such as `n % 4` or None, from a method that declares a bool."""
+    declared = getattr(method, "__annotations__", {}).get("return")
+    return declared == "bool" or ":rtype: bool" in (method.__doc__ or "")
+
+
 def serve(path: str, method: str, imports: str) -> None:
     """Each call is the number of its arguments, then each one's depth, text mark and value."""
     numbers = map(int, sys.stdin.read().split())
@@ -118,7 +141,9 @@ def serve(path: str, method: str, imports: str) -> None:
     exec(compile(read_source(path), path, "exec"), names)  # it inherits our lazy annotations
     for count in numbers:
         arguments = [read_value(numbers, next(numbers), next(numbers)) for _ in range(count)]
-        print(show(getattr(names["Solution"](), method)(*arguments)), file=answers, flush=True)
+        entry = getattr(names["Solution"](), method)
+        result = entry(*arguments)
+        print(show(bool(result) if returns_truth(entry) else result), file=answers, flush=True)
 
 
 def call(path: str, method: str, imports: str) -> None:

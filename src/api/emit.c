@@ -1,26 +1,43 @@
 #include <string.h>
 
 #include "api/game.h"
+#include "judge/tabulate.h"
 #include "native/program.h"
 #include "proof/formula.h"
 
-static const double PROOF_SECONDS = 5;
+static const double PROOF_SECONDS = 5, TABLE_SECONDS = 10;
 
-/* The same rules with their proved formula; NULL if there is none, or after a failure. */
-static Rules *read_with_formula(Context *context, const Rules *rules) {
+typedef bool ProgramWriter(Context *context, const Rules *rules, Text *program);
+
+/* Leaves `formula` empty if the program must search. */
+static ProgramWriter *find_shortcut(Context *context, const Rules *rules, Text *formula) {
     zm_value kind = ZM_OUTCOME;
-    Text formula = {0};
-    Rules *proved = NULL;
     if (program_wants_formula(context, rules, &kind) &&
-        proof_formula_text(context, rules, kind, PROOF_SECONDS, &formula) && formula.count)
-        proved =
-            rules_read(context, rules->file_name, rules->source, strlen(rules->source), formula.at);
-    if (proved)
-        context_explain(context, "the program uses the proved formula %s", formula.at);
-    else if (context_ok(context))
+        proof_formula_text(context, rules, kind, PROOF_SECONDS, formula) && formula->count) {
+        context_explain(context, "the program uses the proved formula %s", formula->at);
+        return program_write;
+    }
+    if (context_ok(context) && tabulate_losses(context, rules, TABLE_SECONDS, formula) &&
+        formula->count) {
+        context_explain(context, "the program lists the losses within the judge block's ranges");
+        return program_write_tabulated;
+    }
+    if (context_ok(context))
         context_explain(context, "the program searches, since it has no proved formula");
+    return program_write;
+}
+
+static bool write_program(Context *context, const Rules *rules, Text *program) {
+    Text formula = {0};
+    ProgramWriter *write = find_shortcut(context, rules, &formula);
+    Rules *with_formula = NULL;
+    if (context_ok(context) && formula.count)
+        with_formula =
+            rules_read(context, rules->file_name, rules->source, strlen(rules->source), formula.at);
+    if (context_ok(context)) write(context, with_formula ? with_formula : rules, program);
+    if (with_formula) rules_free(context, with_formula);
     memory_free(context, formula.at);
-    return proved;
+    return context_ok(context);
 }
 
 zm_status zm_emit(zm_game *game, zm_writer *write, void *user) {
@@ -32,12 +49,9 @@ zm_status zm_emit(zm_game *game, zm_writer *write, void *user) {
                      game->rules->file_name);
         return context->status;
     }
-    Rules *proved = read_with_formula(context, game->rules);
     Text program = {0};
-    if (context_ok(context) && program_write(context, proved ? proved : game->rules, &program) &&
-        !write(user, program.at, program.count))
+    if (write_program(context, game->rules, &program) && !write(user, program.at, program.count))
         context_fail(context, ZM_SYSTEM, "the program could not be written");
     memory_free(context, program.at);
-    if (proved) rules_free(context, proved);
     return context->status;
 }

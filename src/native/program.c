@@ -30,29 +30,39 @@ static bool note_query(const Expr *expr, const void *user) {
     return false;
 }
 
-static void survey_block(const Survey *survey, Block block) {
+static bool any_contains(Exprs exprs, ExprTest *test, const void *user) {
+    for (size_t i = 0; i < exprs.count; i++)
+        if (expr_contains(exprs.at[i], test, user)) return true;
+    return false;
+}
+
+static bool lengths_contain(const ReadItem *item, ExprTest *test, const void *user) {
+    for (size_t level = 0; level < item->length_count; level++)
+        if (expr_contains(item->lengths[level].exact, test, user) ||
+            expr_contains(item->lengths[level].low, test, user))
+            return true;
+    return false;
+}
+
+bool program_block_contains(Block block, ExprTest *test, const void *user) {
     for (size_t i = 0; i < block.count; i++) {
         const Stmt *stmt = block.at[i];
         if (stmt->kind == STMT_REQUIRE) continue;
-        for (size_t k = 0; k < stmt->targets.count; k++)
-            expr_contains(stmt->targets.at[k], note_query, survey);
-        for (size_t k = 0; k < stmt->values.count; k++)
-            expr_contains(stmt->values.at[k], note_query, survey);
         for (size_t k = 0; k < stmt->item_count; k++)
-            for (size_t level = 0; level < stmt->items[k].length_count; level++) {
-                expr_contains(stmt->items[k].lengths[level].exact, note_query, survey);
-                expr_contains(stmt->items[k].lengths[level].low, note_query, survey);
-            }
-        expr_contains(stmt->value, note_query, survey);
-        survey_block(survey, stmt->body);
-        survey_block(survey, stmt->otherwise);
+            if (lengths_contain(&stmt->items[k], test, user)) return true;
+        if (any_contains(stmt->targets, test, user) || any_contains(stmt->values, test, user) ||
+            expr_contains(stmt->value, test, user) ||
+            program_block_contains(stmt->body, test, user) ||
+            program_block_contains(stmt->otherwise, test, user))
+            return true;
     }
+    return false;
 }
 
 static Plan make_plan(Context *context, const Rules *rules) {
     Plan plan = {0};
     bool has_sums = rules->has_parts;
-    survey_block(&(Survey){context, rules, &plan, &has_sums}, rules->judge);
+    program_block_contains(rules->judge, note_query, &(Survey){context, rules, &plan, &has_sums});
     /* A proved formula rules out the cycles that would stand in the way of Grundy values. */
     plan.whole_sums = has_sums && rules->allows_sums && !rules->formula;
     plan.by_grundy |= has_sums && rules->allows_grundy;
@@ -150,8 +160,8 @@ static void write_moves(Generator *generator) {
 static void write_formula(Generator *generator) {
     bool by_grundy = generator->plan->by_grundy;
     Helper helper = {.outer = begin_code(generator)};
-    write_line(generator, "/* The %s, by the proved formula. */",
-               by_grundy ? "Grundy value" : "outcome");
+    write_line(generator, "/* The %s, by %s. */", by_grundy ? "Grundy value" : "outcome",
+               generator->plan->is_tabulated ? "a table solved in advance" : "the proved formula");
     write_line(generator, "static inline int64_t formula(Run *run, State now, int turn) {");
     helper.start = bookmark(generator);
     write_line(generator, "int64_t result = %s%s;",
@@ -232,14 +242,14 @@ static void quote(Context *context, const char *text, Text *program) {
     }
 }
 
-static void write_head(Context *context, const Rules *rules, Text *program) {
+static void write_head(Context *context, const Rules *rules, const Plan *plan, Text *program) {
     text_add(context, program,
              "/* Written by Zermelo. It compiles as C99 or C++11, with GCC or Clang.\n");
     if (strlen(rules->source) <= LONGEST_QUOTED_RULES) {
         text_add(context, program, " *\n * The rules:\n *\n");
         quote(context, rules->source, program);
     }
-    if (rules->formula) {
+    if (rules->formula && !plan->is_tabulated) {
         text_add(context, program, " *\n * The formula, which is proved for every position:\n *\n");
         quote(context, rules->formula_source, program);
     }
@@ -273,8 +283,7 @@ static void squeeze(Text *program) {
     program->count = (size_t)(kept - program->at);
 }
 
-bool program_write(Context *context, const Rules *rules, Text *program) {
-    Plan plan = make_plan(context, rules);
+static bool write_planned(Context *context, const Rules *rules, Plan plan, Text *program) {
     Generator *generator = context_ok(context) ? generator_new(context, rules) : NULL;
     if (!generator) return false;
     generator->hooks = &judge_hooks;
@@ -282,7 +291,7 @@ bool program_write(Context *context, const Rules *rules, Text *program) {
     write_sections(generator);
     Text source = {0};
     if (generator_finish(generator, &source) && source.count <= LONGEST_UNPRUNED) {
-        write_head(context, rules, program);
+        write_head(context, rules, &plan, program);
         if (prune_source(context, source.at, program) && program->count >= PROGRAM_LIMIT)
             squeeze(program);
     }
@@ -294,4 +303,13 @@ bool program_write(Context *context, const Rules *rules, Text *program) {
     generator_free(generator);
     memory_free(context, source.at);
     return context_ok(context);
+}
+
+bool program_write(Context *context, const Rules *rules, Text *program) {
+    return write_planned(context, rules, make_plan(context, rules), program);
+}
+
+bool program_write_tabulated(Context *context, const Rules *rules, Text *program) {
+    Plan plan = {.asks_anything = true, .is_tabulated = true};
+    return write_planned(context, rules, plan, program);
 }

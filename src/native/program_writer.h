@@ -7,8 +7,9 @@
 /* What the judge block asks, and so how the solver works. */
 typedef struct Plan {
     bool asks_anything, asks_best;
-    bool by_grundy;  /* components are valued by their Grundy values */
-    bool whole_sums; /* sums may have to be searched as wholes */
+    bool by_grundy;    /* components are valued by their Grundy values */
+    bool whole_sums;   /* sums may have to be searched as wholes */
+    bool is_tabulated; /* the formula only lists the losses that can be asked about */
 } Plan;
 
 extern const ProgramHooks judge_hooks;

@@ -110,6 +110,23 @@ class EmitTest(ProgramTest):
         self.assertIn("by the proved formula", self.build("nim"))
         self.assert_agrees("nim", "3 5 7 9\n2 1000000 1000000\n4 9 9 12 999999\n0\n")
 
+    def test_few_losses_are_solved_in_advance(self):
+        rules = """
+            state n
+            move split(k in 1..(n-1)/2): part(k); part(n - k)
+            judge:
+                while more():
+                    read n in 3..2 * 10**4
+                    print loses()
+        """
+        game = self.write("split.game", rules)
+        self.assertIn("solved in advance", self.build(game))
+        self.assert_agrees(game, " ".join(map(str, range(3, 20001))))
+        self.run_tool(["./program"], "20001", code=2)
+        for change in ("n += 1; print loses()", "print grundy()", "print loses(n=each [n, 4])"):
+            game = self.write("split.game", rules.replace("print loses()", change))
+            self.assertNotIn("solved in advance", self.output("emit", game))
+
     def test_overflow_is_an_error(self):
         rules = "state n\nmove go: n -= 1; gain 2**62; again\n"
         rules += "judge:\n read n in 0..9\n print margin()\n"

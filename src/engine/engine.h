@@ -39,10 +39,11 @@ void shelf_free(Context *context, Shelf *shelf);
 typedef struct {
     Context *context;
     const Rules *rules;
-    Machine *machine;  /* has the params; shared by the engines */
-    Shelf shelf;       /* for what depends on the params */
-    Shelf *game_shelf; /* for what depends on the rules alone */
-    char reason[256];  /* why the last engine declined */
+    Machine *machine;    /* has the params; shared by the engines */
+    struct Shape *shape; /* NULL until an engine asks for it; see job_shape.h */
+    Shelf shelf;         /* for what depends on the params */
+    Shelf *game_shelf;   /* for what depends on the rules alone */
+    char reason[256];    /* why the last engine declined */
 } Job;
 
 /* Notes for --explain why an engine cannot be used. `line` is 0 if no line is to blame.

@@ -1,19 +1,14 @@
 #include "engine/job_shape.h"
 
-static const char SHAPE_KEY;
-
-static void discard_shape(Context *context, void *shape) {
-    shape_free(context, shape);
+const Shape *job_shape(Job *job) {
+    if (!job->shape) job->shape = shape_new(job->context, job->rules, job->machine);
+    if (!job->shape || !job->shape->misfit) return job->shape;
+    job_decline(job, job->shape->misfit_line, "%s", job->shape->misfit);
+    return NULL;
 }
 
-const Shape *job_shape(Job *job) {
-    Shape *shape = shelf_get(&job->shelf, &SHAPE_KEY);
-    if (!shape) {
-        shape = shape_new(job->context, job->rules, job->machine);
-        if (!shape || !shelf_put(job->context, &job->shelf, &SHAPE_KEY, shape, discard_shape))
-            return NULL;
-    }
-    if (!shape->misfit) return shape;
-    job_decline(job, shape->misfit_line, "%s", shape->misfit);
-    return NULL;
+bool job_is_impartial(Job *job) {
+    if (job->shape->is_partisan)
+        job_decline(job, job->rules->partisan_at.line, "the rules are partisan");
+    return !job->shape->is_partisan;
 }

@@ -7,5 +7,7 @@
 
 /* NULL, after job_decline or a failure, unless the rules fit. It lives as long as the job. */
 const Shape *job_shape(Job *job);
+/* Declines unless both players have the same options. The job has its shape. */
+bool job_is_impartial(Job *job);
 
 #endif

@@ -12,6 +12,9 @@ typedef struct {
     const Arc *arcs[CASE_LIMIT];     /* those that can take at most what is left there */
     const Arc *excesses[CASE_LIMIT]; /* those that can take more */
     size_t arc_count, excess_count;
+    /* Arcs whose rows have no floor are taken for the far side of `end if i == n`, which play must
+     * not reach. This is the highest such row. */
+    int64_t far_side;
     int proofs_left;
 } Recogniser;
 
@@ -23,16 +26,22 @@ static bool set_misfit(Capped *capped, int line, const char *reason) {
 
 /* ---- Turning ---- */
 
-/* The sign with which the axis falls in every arc; 0 if there is none. */
+static bool is_constant(Form form) {
+    return !form.of[ROW] && !form.of[PLACE] && !form.of[TAKE];
+}
+
+/* The sign with which the axis falls in every arc that does not set it to a constant; 0 if there
+ * is none. */
 static int64_t falling_sign(const Plane *plane, int axis) {
     bool falls = true, rises = true;
     for (size_t i = 0; i < plane->arcs.count && (falls || rises); i++) {
         const Arc *arc = &plane->arcs.at[i];
+        if (is_constant(arc->next[axis])) continue;
         Interval change = plane_range(plane, &arc->constraints, NULL, arc_change(arc, axis));
         falls &= change.high < 0;
         rises &= change.low > 0;
     }
-    return falls ? 1 : -(int64_t)rises;
+    return (int64_t)falls - rises;
 }
 
 static bool counts_its_take(const Arc *arc) {
@@ -41,7 +50,9 @@ static bool counts_its_take(const Arc *arc) {
 
 static const Arc *arc_that_sets_level(const Plane *plane) {
     for (const Arc *arc = plane->arcs.at; arc < plane->arcs.at + plane->arcs.count; arc++)
-        if (counts_its_take(arc) && arc->next[PLACE].of[TAKE]) return arc;
+        if (counts_its_take(arc) && arc->next[PLACE].of[TAKE] && !arc->next[PLACE].of[ROW] &&
+            !arc->next[PLACE].of[PLACE])
+            return arc;
     return NULL;
 }
 
@@ -94,10 +105,15 @@ static bool find_floor(Recogniser *self) {
         Interval rows =
             plane_range(plane, &arc->constraints, &self->below_top, form_axis(ROW, 1, 0));
         if (interval_is_empty(rows)) continue;
-        if (rows.low <= capped->top - INT32_MAX + 2)
+        if (rows.low == INT64_MIN && rows.high < capped->top)
+            self->far_side = greater(self->far_side, rows.high);
+        else if (rows.low <= capped->top - INT32_MAX + 2)
             return set_misfit(capped, arc->line, "there are too many items");
-        capped->floor = lesser(capped->floor, rows.low - 1);
+        else
+            capped->floor = lesser(capped->floor, rows.low - 1);
     }
+    if (self->far_side > INT64_MIN)
+        self->below_top.at[self->below_top.count++] = form_axis(ROW, 1, -self->far_side - 1);
     return true;
 }
 
@@ -116,21 +132,28 @@ static bool find_arcs(Recogniser *self) {
     return self->arc_count || set_misfit(capped, 0, "no move can be made");
 }
 
+static bool follows_take(const Recogniser *self, const Arc *arc) {
+    const Capped *capped = self->capped;
+    Form same = form_axis(PLACE, 1, 0), next = arc->next[PLACE];
+    Form other = form_equal(next, same) ? capped->level : same;
+    return (form_equal(next, same) || form_equal(next, capped->level)) &&
+           (!capped->keeps_largest || implies(self, arc, form_add(next, -1, other)));
+}
+
 static bool find_level(Recogniser *self) {
     Capped *capped = self->capped;
-    const Form same = form_axis(PLACE, 1, 0);
     const Arc *setter = arc_that_sets_level(self->plane);
     capped->level = setter->next[PLACE];
-    if (capped->level.of[ROW] || capped->level.of[PLACE])
-        return set_misfit(capped, setter->line, NO_LEVEL);
     for (size_t i = 0; i < self->arc_count; i++)
-        capped->keeps_largest |= form_equal(self->arcs[i]->next[PLACE], same);
+        capped->keeps_largest |= form_equal(self->arcs[i]->next[PLACE], form_axis(PLACE, 1, 0));
     for (size_t i = 0; i < self->arc_count; i++) {
         const Arc *arc = self->arcs[i];
-        Form next = arc->next[PLACE], other = form_equal(next, same) ? capped->level : same;
-        if ((!form_equal(next, same) && !form_equal(next, capped->level)) ||
-            (capped->keeps_largest && !implies(self, arc, form_add(next, -1, other))))
+        if (follows_take(self, arc)) continue;
+        Interval next =
+            plane_range(self->plane, &arc->constraints, &self->below_top, arc->next[PLACE]);
+        if (next.low < -COORDINATE_LIMIT || next.high > COORDINATE_LIMIT)
             return set_misfit(capped, arc->line, NO_LEVEL);
+        capped->levels = interval_hull(capped->levels, next);
     }
     Interval reached = {form_at(&capped->level, (Point){0}, 1),
                         form_at(&capped->level, (Point){0}, capped->top - capped->floor)};
@@ -188,6 +211,32 @@ static bool find_caps(Recogniser *self) {
     model.at[model.count++] = (Form){{1, 0, -1}, -capped->floor};
     for (size_t i = 0; i < capped->caps.count; i++) model.at[model.count++] = capped->caps.at[i];
     return is_covered(self, &model, &path, 0) || set_misfit(capped, self->arcs[0]->line, NO_CAP);
+}
+
+/* Whether, at this level, the next player could take all that the arc leaves. */
+static bool lifts_caps(const Recogniser *self, const Arc *arc, Form level) {
+    const Capped *capped = self->capped;
+    Form left = form_add(arc->next[ROW], -1, (Form){.constant = capped->floor});
+    for (const Form *cap = capped->caps.at; cap < capped->caps.at + capped->caps.count; cap++) {
+        Form room = form_add((Form){.constant = cap->constant}, cap->of[PLACE], level);
+        if (!implies(self, arc, form_add(room, cap->of[TAKE], left))) return false;
+    }
+    return true;
+}
+
+/* Levels at which all can be taken are as good as one another, so the rules may clamp the level,
+ * as in `min(2 * x, n)`. */
+static bool check_levels(Recogniser *self) {
+    const Capped *capped = self->capped;
+    for (size_t i = 0; i < self->arc_count; i++) {
+        const Arc *arc = self->arcs[i];
+        if (follows_take(self, arc)) continue;
+        bool would_lift = lifts_caps(self, arc, capped->level) ||
+                          (capped->keeps_largest && lifts_caps(self, arc, form_axis(PLACE, 1, 0)));
+        if (!would_lift || !lifts_caps(self, arc, arc->next[PLACE]))
+            return set_misfit(self->capped, arc->line, NO_LEVEL);
+    }
+    return true;
 }
 
 static bool splits_in_halves(const Amount *amount) {
@@ -259,6 +308,7 @@ static bool find_excesses(Recogniser *self, Forms *reached) {
         }
     }
     capped->bottom = box[ROW].low;
+    if (capped->bottom <= self->far_side) return set_misfit(capped, 0, "play may go on for ever");
     for (int axis = ROW; axis <= PLACE; axis++)
         forms_bound(reached, form_axis(axis, 1, 0), box[axis]);
     return true;
@@ -285,12 +335,13 @@ void capped_recognise(const Plane *plane, int64_t top, Interval levels, Capped *
     Recogniser self = {.plane = plane,
                        .capped = capped,
                        .below_top = {{form_axis(ROW, -1, top)}, 1},
+                       .far_side = INT64_MIN,
                        .proofs_left = PROOF_LIMIT};
     Forms reached = {0};
     int line;
     if (find_floor(&self) && find_arcs(&self) && find_level(&self) && find_gains(&self) &&
-        find_caps(&self) && find_excesses(&self, &reached) && find_last_value(&self, reached) &&
-        !plane_is_safe(plane, &reached, &line))
+        find_caps(&self) && check_levels(&self) && find_excesses(&self, &reached) &&
+        find_last_value(&self, reached) && !plane_is_safe(plane, &reached, &line))
         set_misfit(capped, line, "the rules may raise an error in a position that it would visit");
 }
 

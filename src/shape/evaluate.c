@@ -58,6 +58,9 @@ static Linear arithmetic(Path *path, const Expr *expr) {
         path_stop(path, PATH_HAZARD);
         return ZERO;
     }
+    bool is_linear = kind == EXPR_ADD || kind == EXPR_SUBTRACT ||
+                     (kind == EXPR_MULTIPLY && a_varies != b_varies);
+    if (!is_linear && path_combine_elements(path, kind, a, b, &result)) return result;
     if (kind == EXPR_MIN) return path_at_most(path, a, b) ? a : b;
     if (kind == EXPR_MAX) return path_at_most(path, b, a) ? a : b;
     if (kind == EXPR_ADD || kind == EXPR_SUBTRACT)

@@ -1,6 +1,4 @@
 /* Statements, moves and end rules on symbols. */
-#include <math.h>
-
 #include "shape/path.h"
 
 typedef enum { FLOW_ON, FLOW_BREAK, FLOW_CONTINUE, FLOW_RETURN } Flow;
@@ -81,49 +79,11 @@ static void pay(Path *path, const Stmt *stmt, Linear amount) {
     *total = add_amount(path, *total, amount);
 }
 
-static bool is_variable(const Expr *expr, const void *variable) {
-    return expr->kind == EXPR_VARIABLE && expr->variable == variable;
-}
-
-/* For `total += term` on a local that the term does not read, gives the term. */
-static const Expr *added_term(const Stmt *stmt) {
-    if (stmt->kind != STMT_ASSIGN || stmt->targets.count != 1) return NULL;
-    const Expr *target = stmt->targets.at[0], *value = stmt->values.at[0];
-    if (target->kind != EXPR_VARIABLE || target->variable->kind != VARIABLE_LOCAL ||
-        value->kind != EXPR_ADD || !is_variable(value->operands.at[0], target->variable))
-        return NULL;
-    const Expr *term = value->operands.at[1];
-    return expr_contains(term, is_variable, target->variable) ? NULL : term;
-}
-
-/* A loop that only adds up a slice is a difference of prefix sums. */
-static bool run_summing_loop(Path *path, const Stmt *loop, const Datum *source) {
-    if (loop->body.count != 1) return false;
-    const Stmt *stmt = loop->body.at[0];
-    const Variable *counter = loop->targets.at[0]->variable;
-    bool pays = stmt->kind == STMT_GAIN || stmt->kind == STMT_GIVE;
-    const Expr *term = pays ? stmt->value : added_term(stmt);
-    Linear sum;
-    if (!term || (!pays && stmt->targets.at[0]->variable == counter) ||
-        !path_sum_over(path, counter, source, term, &sum))
-        return false;
-    /* The counter's last value is not followed: a later read counts as a hazard. */
-    path->locals[counter->index].kind = DATUM_UNSET;
-    if (pays) {
-        pay(path, stmt, sum);
-    } else {
-        Datum total = datum_number(add_amount(path, path_integer(path, stmt->targets.at[0]), sum));
-        store(path, stmt->targets.at[0], &total);
-    }
-    return true;
-}
-
 static Flow run_loop(Path *path, const Stmt *stmt, Datum *result) {
     Datum source = {0}, element;
-    if (stmt->kind == STMT_FOR) {
-        source = path_evaluate(path, stmt->value);
-        if (run_summing_loop(path, stmt, &source)) return FLOW_ON;
-    }
+    if (stmt->kind == STMT_FOR) source = path_evaluate(path, stmt->value);
+    if (stmt->kind == STMT_FOR ? path_sum_for(path, stmt, &source) : path_sum_while(path, stmt))
+        return FLOW_ON;
     for (size_t i = 0; path_work(path, 1); i++) {
         if (stmt->kind == STMT_WHILE) {
             if (!path_test(path, stmt->value)) break;
@@ -195,106 +155,6 @@ Datum path_call(Path *path, const Expr *call) {
     return result;
 }
 
-/* ---- Arguments ---- */
-
-/* Notes where each element of the list first appears. */
-static bool find_firsts(Path *path, const List *list, Note *note) {
-    Context *context = path->context;
-    size_t *firsts = arena_new(context, &path->lasting, list->count + 1, sizeof *firsts);
-    WordSet seen = {0};
-    Words flat = {0};
-    for (size_t i = 0, number; context_ok(context) && i < list->count; i++) {
-        flat.count = 0;
-        if (value_flatten(context, list->at[i], list->depth - 1, &flat) &&
-            word_set_add(context, &seen, words_span(&flat), &number) && number == note->first_count)
-            firsts[note->first_count++] = i;
-    }
-    word_set_free(context, &seen);
-    memory_free(context, flat.at);
-    note->firsts = firsts;
-    if (!context_ok(context)) path_stop(path, PATH_ABORTED);
-    return path_runs(path);
-}
-
-static Datum choose_from_list(Path *path, const Datum *source, Linear *rank) {
-    Datum element = datum_number(linear_number(0));
-    size_t count = list_count(source->list);
-    if (!count || count > PIECE_LIMIT) path_choose(path, count); /* stops the path */
-    Note *note = path_note(path, source->list);
-    if (!note || (!note->firsts && !find_firsts(path, source->list, note))) return element;
-    size_t index = note->firsts[path_choose(path, note->first_count)];
-    *rank = linear_number((int64_t)index);
-    path_element(path, source, index, &element);
-    return element;
-}
-
-static Datum choose_from_tuple(Path *path, const Datum *source, Linear *rank) {
-    size_t index = path_choose(path, source->count);
-    if (!path_runs(path)) return datum_number(linear_number(0));
-    bool known = true;
-    for (size_t i = 0; i < index; i++)
-        if (path_same(path, &source->items[i], &source->items[index], &known))
-            path_stop(path, PATH_DEAD);
-    if (!known) path_give_up(path, "a list depends on the state");
-    *rank = linear_number((int64_t)index);
-    return source->items[index];
-}
-
-static Linear choose_from_range(Path *path, const Loop *argument, const Datum *range) {
-    Linear low = range->number, high = range->last;
-    bool is_constant = !linear_reads(&low) && !linear_reads(&high);
-    if (is_constant && low.constant > high.constant) path_stop(path, PATH_DEAD);
-    uint64_t count = (uint64_t)high.constant - (uint64_t)low.constant + 1;
-    const Note *note = path_note(path, argument);
-    if (!note) return low;
-    bool can_unroll = is_constant && count <= UNROLL_LIMIT;
-    if (can_unroll && (count <= UNROLLED_RANGE || note->is_unrolled))
-        return linear_number(low.constant + (int64_t)path_choose(path, count));
-
-    Growth from = path_growth(path, &low), to = path_growth(path, &high);
-    Growth growth = {fmax(from.slope, to.slope), fmax(from.offset, to.offset)};
-    Linear value = path_symbol(path, (Symbol){.kind = SYMBOL_ARGUMENT}, growth);
-    if (path_runs(path) && can_unroll) path->unrollable[path->symbol_count - 1] = argument;
-    path_assume(path, low, value);
-    path_assume(path, value, high);
-    return value;
-}
-
-static void add_word(Path *path, Linear word) {
-    if (path->effect.arguments.count == WORD_LIMIT)
-        path_give_up(path, "the arguments are too long");
-    if (path_runs(path)) path->words[path->effect.arguments.count++] = word;
-}
-
-static void add_words(Path *path, const Datum *value) {
-    if (value->kind == DATUM_NUMBER) {
-        add_word(path, value->number);
-        return;
-    }
-    size_t length_at = path->effect.arguments.count, length = 0;
-    add_word(path, linear_number(0));
-    for (Datum element; path_element(path, value, length, &element); length++)
-        add_words(path, &element);
-    if (path_runs(path)) path->words[length_at].constant = (int64_t)length;
-}
-
-static void choose_argument(Path *path, const Loop *argument) {
-    Datum source = path_evaluate(path, argument->source), value = datum_number(linear_number(0));
-    Linear rank = {0};
-    if (source.kind == DATUM_RANGE)
-        value.number = rank = choose_from_range(path, argument, &source);
-    else if (source.kind == DATUM_LIST)
-        value = choose_from_list(path, &source, &rank);
-    else if (source.kind == DATUM_TUPLE)
-        value = choose_from_tuple(path, &source, &rank);
-    else
-        path_give_up(path, "an argument runs over a list that depends on the state");
-    add_words(path, &value);
-    if (!path_runs(path)) return;
-    path->ranks[path->effect.ranks.count++] = rank;
-    path->locals[argument->variable->index] = value;
-}
-
 /* ---- Whole paths ---- */
 
 void run_move(Path *path, const void *subject) {
@@ -303,7 +163,7 @@ void run_move(Path *path, const void *subject) {
     path->effect.move = move;
     path->effect.line = path->line = move->place.line;
     for (size_t i = 0; i < move->arguments.count; i++)
-        choose_argument(path, &move->arguments.at[i]);
+        path_choose_argument(path, &move->arguments.at[i]);
     if (move->guard && !path_test(path, move->guard)) path_stop(path, PATH_DEAD);
     run_block(path, move->body, &unused);
     if (!move->has_parts) add_part(path);

@@ -1,5 +1,6 @@
 /* Reads moves that leave one heap. They are takes if the amount depends on the argument alone, and
  * each argument, once legal, stays legal as the heap grows. */
+#include "eval/arithmetic.h"
 #include "shape/heap_reader.h"
 #include "shape/path.h"
 
@@ -97,6 +98,29 @@ static bool check_gauge(Takes *takes) {
     return true;
 }
 
+static bool is_square_of(const Opaque *opaque, size_t argument) {
+    if (!opaque || opaque->binding_count != 1) return false;
+    const Expr *expr = opaque->expr;
+    if (expr->kind != EXPR_MULTIPLY && expr->kind != EXPR_POWER) return false;
+    const Expr *a = expr->operands.at[0], *b = expr->operands.at[1];
+    Linear root = linear_symbol(argument);
+    return a->variable == opaque->bindings[0].variable && a->kind == EXPR_VARIABLE &&
+           linear_equal(&opaque->bindings[0].number, &root) &&
+           (expr->kind == EXPR_POWER ? b->kind == EXPR_NUMBER && b->number == 2
+                                     : b->kind == EXPR_VARIABLE && b->variable == a->variable);
+}
+
+/* In `k in 1..n if k * k <= n`, few of the arguments need a look. */
+static void narrow_by_square(const Takes *takes, const Linears *known, size_t count,
+                             Interval *range) {
+    for (size_t i = 1; i < takes->piece->symbol_count; i++) {
+        if (!is_square_of(takes->piece->extra[i - 1].opaque, takes->argument)) continue;
+        Linear square = linear_symbol(i);
+        int64_t most = linear_range(known, count, &square).high;
+        if (most >= 0 && most < INT64_MAX) interval_require(range, -1, arithmetic_isqrt(most));
+    }
+}
+
 /* Every argument that is legal for some heap, or if those are many, for one below the horizon. */
 static bool find_arguments(Takes *takes, Interval *range) {
     HeapReader *reader = takes->reader;
@@ -120,6 +144,7 @@ static bool find_arguments(Takes *takes, Interval *range) {
     }
     Linears capped[] = {groups[0], groups[1], {caps, COUNT_OF(caps)}};
     *range = linear_range(capped, COUNT_OF(capped), &argument);
+    narrow_by_square(takes, capped, COUNT_OF(capped), range);
     if (range->low > all.low || range->high < all.high) reader->game->has_more_takes = true;
     return range->low > range->high ||
            (range->high < INT64_MAX &&

@@ -32,6 +32,19 @@ static inline int64_t floor_divide(int64_t dividend, int64_t divisor) {
     return dividend / divisor - (dividend % divisor < 0);
 }
 
+/* Narrows `range` to the x with slope * x + rest >= 0. Neither number is INT64_MIN. */
+static inline void interval_require(Interval *range, int64_t slope, int64_t rest) {
+    if (slope > 0) {
+        int64_t low = slope == 1 ? -rest : -floor_divide(rest, slope);
+        range->low = low > range->low ? low : range->low;
+    } else if (slope < 0) {
+        int64_t high = slope == -1 ? rest : floor_divide(rest, -slope);
+        range->high = high < range->high ? high : range->high;
+    } else if (rest < 0) {
+        *range = (Interval){1, 0};
+    }
+}
+
 static inline Linear linear_number(int64_t number) {
     return (Linear){.constant = number};
 }

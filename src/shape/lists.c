@@ -1,5 +1,4 @@
-/* Expressions on symbols: lists, tables and prefix sums. */
-#include "eval/arithmetic.h"
+/* Expressions on symbols: lists and built-in functions. */
 #include "shape/path.h"
 
 /* A test against a longer list is not split into cases. */
@@ -20,67 +19,6 @@ static Datum fixed_element(Path *path, const Datum *list, size_t index) {
     return path_constant(path, list->list->at[index], list->list->depth - 1);
 }
 
-/* ---- Tables ---- */
-
-static const Table *make_table(Path *path, const List *list) {
-    Context *context = path->context;
-    size_t count = list_count(list);
-    uint64_t magnitude = 0;
-    for (size_t i = 0; i < count; i++) {
-        magnitude += arithmetic_magnitude(list->at[i].number);
-        if (magnitude > INT64_MAX) return NULL;
-    }
-    for (size_t i = 0; i < path->tables.count; i++) {
-        const Table *old = path->tables.at[i];
-        if (old->count == count && old->magnitude == (int64_t)magnitude &&
-            (!count || memcmp(old->values, list->at, count * sizeof *old->values) == 0))
-            return old;
-    }
-    Table *table = arena_new(context, &path->shape->arena, 1, sizeof *table);
-    int64_t *prefix = arena_new(context, &path->shape->arena, count + 1, sizeof *prefix);
-    if (!table || !prefix || !VECTOR_PUSH(context, path->tables, table)) {
-        path_stop(path, PATH_ABORTED);
-        return NULL;
-    }
-    for (size_t i = 0; i < count; i++) prefix[i + 1] = prefix[i] + list->at[i].number;
-    *table = (Table){count ? &list->at[0].number : prefix, prefix, count, (int64_t)magnitude};
-    return table;
-}
-
-/* NULL if its sums could overflow. */
-static const Table *table_of(Path *path, const List *list) {
-    Note *note = path_note(path, list);
-    if (!note) return NULL;
-    if (!note->has_table) note->table = make_table(path, list);
-    note->has_table = true;
-    return note->table;
-}
-
-/* The index is valid. */
-static Linear table_term(Path *path, SymbolKind kind, const Table *table, Linear index) {
-    if (!path_runs(path)) return ZERO;
-    unsigned reads = path_reads(path, &index);
-    if (!reads)
-        return linear_number(
-            (kind == SYMBOL_PREFIX ? table->prefix : table->values)[index.constant]);
-    if (!(reads & ((1U << path->shape->state_count) - 1))) path_unroll(path, reads);
-    Symbol symbol = {.kind = kind, .operand = index, .table = table};
-    return path_symbol(path, symbol, (Growth){0, (double)table->magnitude});
-}
-
-/* The sum at the indices first..last, which may be none, but do not cross. It cannot overflow. */
-static Linear slice_sum(Path *path, const Table *table, Linear first, Linear last) {
-    Linear before = table_term(path, SYMBOL_PREFIX, table, first);
-    Linear after = table_term(path, SYMBOL_PREFIX, table, path_add(path, last, 1, ONE));
-    return path_add(path, after, -1, before);
-}
-
-static void check_index(Path *path, Linear index, size_t count) {
-    if (!path_at_most(path, ZERO, index) ||
-        !path_at_most(path, index, linear_number((int64_t)count - 1)))
-        path_stop(path, PATH_HAZARD);
-}
-
 /* ---- Elements ---- */
 
 bool path_element(Path *path, const Datum *list, size_t index, Datum *element) {
@@ -93,7 +31,7 @@ bool path_element(Path *path, const Datum *list, size_t index, Datum *element) {
     Linear at = path_add(path, list->number, 1, linear_number((int64_t)index));
     if (!path_at_most(path, at, list->last)) return false;
     if (list->kind == DATUM_SLICE)
-        at = table_term(path, SYMBOL_ELEMENT, table_of(path, list->list), at);
+        at = path_table_term(path, SYMBOL_ELEMENT, path_table(path, list->list), at);
     *element = datum_number(at);
     return path_runs(path);
 }
@@ -140,17 +78,36 @@ static bool counts_from_end(const Expr *index) {
     return index->kind == EXPR_NUMBER && index->number < 0;
 }
 
+static Linear slice_length(Path *path, const Datum *slice) {
+    return path_add(path, path_add(path, slice->last, 1, ONE), -1, slice->number);
+}
+
+static Datum index_slice(Path *path, const Expr *expr, const Datum *slice) {
+    Linear index = path_integer(path, expr->operands.at[1]);
+    index = path_add(path, index, 1, slice->number);
+    if (counts_from_end(expr->operands.at[1]))
+        index = path_add(path, index, 1, slice_length(path, slice));
+    if (!path_at_most(path, slice->number, index) || !path_at_most(path, index, slice->last))
+        path_stop(path, PATH_HAZARD);
+    return datum_number(
+        path_table_term(path, SYMBOL_ELEMENT, path_table(path, slice->list), index));
+}
+
 static Datum index_list(Path *path, const Expr *expr) {
     Datum list = path_evaluate(path, expr->operands.at[0]);
+    if (list.kind == DATUM_SLICE) return index_slice(path, expr, &list);
     if (!has_fixed_length(&list)) return path_defer(path, expr);
     size_t count = fixed_length(&list);
     Linear index = path_integer(path, expr->operands.at[1]);
     if (counts_from_end(expr->operands.at[1])) index.constant += (int64_t)count;
-    check_index(path, index, count);
+    bool has_table = list.kind == DATUM_LIST && !expr->depth && linear_reads(&index);
+    const Table *table = has_table ? path_table(path, list.list) : NULL;
+    /* A sum checks its indices for all rounds at once. */
+    if (!table || !path->summed_loop || !index.of[path->round_symbol])
+        path_check_index(path, index, count);
     if (!path_runs(path)) return list;
+    if (table) return datum_number(path_table_term(path, SYMBOL_ELEMENT, table, index));
     if (!linear_reads(&index)) return fixed_element(path, &list, (size_t)index.constant);
-    const Table *table = list.kind == DATUM_LIST && !expr->depth ? table_of(path, list.list) : NULL;
-    if (table) return datum_number(table_term(path, SYMBOL_ELEMENT, table, index));
     if (count > SHORT_LIST) return path_defer(path, expr);
     size_t at = 0;
     while (at + 1 < count && !path_at_most(path, index, linear_number((int64_t)at))) at++;
@@ -158,75 +115,31 @@ static Datum index_list(Path *path, const Expr *expr) {
 }
 
 /* A bound of a slice, not yet clamped at the end. */
-static Linear slice_bound(Path *path, const Expr *bound, int64_t count, int64_t absent) {
-    if (!bound) return linear_number(absent);
-    if (counts_from_end(bound))
-        return linear_number(bound->number < -count ? 0 : bound->number + count);
+static Linear slice_bound(Path *path, const Expr *bound, Linear count, Linear absent) {
+    if (!bound) return absent;
     Linear at = path_integer(path, bound);
-    if (!path_at_most(path, ZERO, at)) path_stop(path, PATH_HAZARD);
-    return at;
+    if (counts_from_end(bound)) at = path_add(path, at, 1, count);
+    if (path_at_most(path, ZERO, at)) return at;
+    if (!counts_from_end(bound)) path_stop(path, PATH_HAZARD);
+    return ZERO;
 }
 
 static Datum slice_list(Path *path, const Expr *expr) {
     Expr *const *operands = expr->operands.at;
     Datum list = path_evaluate(path, operands[0]);
-    if (list.kind != DATUM_LIST || expr->depth != 1 || operands[3] || !table_of(path, list.list))
+    if ((list.kind != DATUM_LIST && list.kind != DATUM_SLICE) || expr->depth != 1 || operands[3] ||
+        !path_table(path, list.list))
         return path_defer(path, expr);
-    int64_t count = (int64_t)list_count(list.list);
-    Linear start = slice_bound(path, operands[1], count, 0);
+    bool is_whole = list.kind == DATUM_LIST;
+    Linear first = is_whole ? ZERO : list.number;
+    Linear count =
+        is_whole ? linear_number((int64_t)list_count(list.list)) : slice_length(path, &list);
+    Linear start = slice_bound(path, operands[1], count, ZERO);
     Linear stop = slice_bound(path, operands[2], count, count);
-    if (!path_at_most(path, stop, linear_number(count))) stop = linear_number(count);
+    if (!path_at_most(path, stop, count)) stop = count;
     if (!path_at_most(path, start, stop)) return (Datum){.kind = DATUM_LIST};
-    return (Datum){DATUM_SLICE, start, path_add(path, stop, -1, ONE), .list = list.list};
-}
-
-/* ---- Sums ---- */
-
-static bool is_variable(const Expr *expr, const void *variable) {
-    return expr->kind == EXPR_VARIABLE && expr->variable == variable;
-}
-
-/* Whether the expression is a multiple of the variable plus what does not depend on it. */
-static bool is_affine(const Expr *expr, const Variable *variable) {
-    if (expr->kind == EXPR_ADD || expr->kind == EXPR_SUBTRACT)
-        return is_affine(expr->operands.at[0], variable) &&
-               is_affine(expr->operands.at[1], variable);
-    return is_variable(expr, variable) || !expr_contains(expr, is_variable, variable);
-}
-
-/* The sum of list[index] as the variable runs over a range that is not empty. */
-static bool sum_of_elements(Path *path, const Variable *variable, const Datum *range,
-                            const Expr *term, Linear *sum) {
-    Datum list = path_evaluate(path, term->operands.at[0]);
-    const Table *table = list.kind == DATUM_LIST ? table_of(path, list.list) : NULL;
-    if (!table) return false;
-    path->locals[variable->index] = datum_number(range->number);
-    Linear first = path_integer(path, term->operands.at[1]);
-    path->locals[variable->index] = datum_number(range->last);
-    Linear last = path_integer(path, term->operands.at[1]);
-    Linear length = path_add(path, range->last, -1, range->number);
-    Linear rise = path_add(path, last, -1, first), fall = path_add(path, first, -1, last);
-    bool rises = linear_equal(&rise, &length);
-    if (!rises && !linear_equal(&fall, &length)) return false;
-    check_index(path, first, table->count);
-    check_index(path, last, table->count);
-    *sum = rises ? slice_sum(path, table, first, last) : slice_sum(path, table, last, first);
-    return true;
-}
-
-bool path_sum_over(Path *path, const Variable *variable, const Datum *source, const Expr *term,
-                   Linear *sum) {
-    *sum = ZERO;
-    if (source->kind == DATUM_SLICE && is_variable(term, variable)) {
-        *sum = slice_sum(path, table_of(path, source->list), source->number, source->last);
-        return true;
-    }
-    if (source->kind != DATUM_RANGE || term->kind != EXPR_INDEX ||
-        expr_contains(term->operands.at[0], is_variable, variable) ||
-        counts_from_end(term->operands.at[1]) || !is_affine(term->operands.at[1], variable))
-        return false;
-    return !path_at_most(path, source->number, source->last) ||
-           sum_of_elements(path, variable, source, term, sum);
+    Linear last = path_add(path, path_add(path, first, 1, stop), -1, ONE);
+    return (Datum){DATUM_SLICE, path_add(path, first, 1, start), last, .list = list.list};
 }
 
 /* ---- Built-in functions ---- */
@@ -245,16 +158,10 @@ static Linear fold(Path *path, Builtin builtin, const Datum *list) {
     return result;
 }
 
-static Datum sum_comprehension(Path *path, const Expr *expr) {
-    const Expr *comprehension = expr->operands.at[0];
-    const Loop *loop = comprehension->loops.at;
-    if (comprehension->loops.count == 1 && !loop->filter) {
-        Datum source = path_evaluate(path, loop->source);
-        Linear sum;
-        if (path_sum_over(path, loop->variable, &source, comprehension->operands.at[0], &sum))
-            return datum_number(sum);
-    }
-    return path_defer(path, expr);
+static Linear magnitude_of(Path *path, Linear number) {
+    Linear negated = path_add(path, ZERO, -1, number), larger;
+    if (path_combine_elements(path, EXPR_MAX, number, negated, &larger)) return larger;
+    return path_at_most(path, ZERO, number) ? number : path_computes(path, negated);
 }
 
 static Datum apply_builtin(Path *path, const Expr *expr) {
@@ -263,20 +170,20 @@ static Datum apply_builtin(Path *path, const Expr *expr) {
                  (builtin == BUILTIN_SUM || builtin == BUILTIN_MIN || builtin == BUILTIN_MAX);
     if (!folds && builtin != BUILTIN_ABS && builtin != BUILTIN_LEN && builtin != BUILTIN_UNPACK)
         return path_defer(path, expr);
-    if (expr->operands.at[0]->kind == EXPR_COMPREHENSION)
-        return builtin == BUILTIN_SUM ? sum_comprehension(path, expr) : path_defer(path, expr);
+    if (expr->operands.at[0]->kind == EXPR_COMPREHENSION) {
+        Linear sum;
+        if (builtin == BUILTIN_SUM && path_sum_comprehension(path, expr->operands.at[0], &sum))
+            return datum_number(sum);
+        return path_defer(path, expr);
+    }
 
     Datum operand = path_evaluate(path, expr->operands.at[0]);
-    if (builtin == BUILTIN_ABS) {
-        if (path_at_most(path, ZERO, operand.number)) return operand;
-        return datum_number(path_computes(path, path_add(path, ZERO, -1, operand.number)));
-    }
+    if (builtin == BUILTIN_ABS) return datum_number(magnitude_of(path, operand.number));
     if (operand.kind == DATUM_SLICE && builtin == BUILTIN_SUM)
         return datum_number(
-            slice_sum(path, table_of(path, operand.list), operand.number, operand.last));
+            path_slice_sum(path, path_table(path, operand.list), operand.number, operand.last));
     if (operand.kind == DATUM_SLICE && builtin == BUILTIN_LEN)
-        return datum_number(
-            path_add(path, path_add(path, operand.last, 1, ONE), -1, operand.number));
+        return datum_number(slice_length(path, &operand));
     if (!has_fixed_length(&operand)) return path_defer(path, expr);
     if (builtin == BUILTIN_LEN) return datum_number(linear_number((int64_t)fixed_length(&operand)));
     if (builtin == BUILTIN_UNPACK) {
@@ -287,11 +194,27 @@ static Datum apply_builtin(Path *path, const Expr *expr) {
     return datum_number(fold(path, builtin, &operand));
 }
 
+/* Forks on whether a number lies between the least and the greatest of a constant list. */
+static bool is_within(Path *path, const List *list, Linear number) {
+    Note *note = path_note(path, list);
+    if (!note) return false;
+    for (size_t i = 0; !note->has_span && i < list->count; i++) {
+        int64_t value = list->at[i].number;
+        if (!i || value < note->span.low) note->span.low = value;
+        if (!i || value > note->span.high) note->span.high = value;
+    }
+    note->has_span = true;
+    return path_at_most(path, path_number(path, note->span.low), number) &&
+           path_at_most(path, number, linear_number(note->span.high));
+}
+
 static Datum test_membership(Path *path, const Expr *expr) {
     Datum element = path_evaluate(path, expr->operands.at[0]);
     if (expr->operands.at[1]->kind == EXPR_COMPREHENSION) return path_defer(path, expr);
     Datum list = path_evaluate(path, expr->operands.at[1]);
     bool known = true, found = path_contains(path, &list, &element, &known);
+    if (!known && list.kind == DATUM_LIST && element.kind == DATUM_NUMBER)
+        known = !is_within(path, list.list, element.number);
     return known ? datum_number(linear_number(found)) : path_defer(path, expr);
 }
 

@@ -16,6 +16,7 @@ void path_begin(Path *path) {
     path->nesting = 0;
     path->forks_passed = path->constraint_count = 0;
     path->outer_call = NULL;
+    path->summed_loop = NULL;
     path->symbol_count = shape->state_count;
     for (size_t i = 0; i < shape->state_count; i++) {
         path->symbols[i] = piece_symbol(shape, NULL, i);
@@ -58,6 +59,11 @@ void path_unroll(Path *path, unsigned symbols) {
 }
 
 void path_give_up(Path *path, const char *reason) {
+    if (path->summed_loop) {
+        Note *note = path_note(path, path->summed_loop);
+        if (note) note->is_no_sum = true;
+        path_stop(path, PATH_RESTART);
+    }
     if (path->outer_call) {
         Note *note = path_note(path, path->outer_call);
         if (note) note->is_opaque = true;
@@ -172,6 +178,7 @@ bool path_at_most(Path *path, Linear a, Linear b) {
     if (!path_runs(path)) return false;
     if (!linear_reads(&constraint)) return constraint.constant >= 0;
     Fork fork = pass_fork(path, is_replaying(path) ? (Fork){0} : examine(path, &constraint));
+    if (!fork.is_forced && path->summed_loop) path_give_up(path, "a sum has cases");
     if (!fork.is_forced)
         add_constraint(path, fork.taken ? linear_opposite(&constraint) : constraint);
     return path_runs(path) && !fork.taken;

@@ -55,12 +55,13 @@ typedef struct Opaque {
     size_t binding_count;
 } Opaque;
 
-/* What is known about one expression, argument or constant list. */
+/* What is known about one expression, loop or constant list. */
 typedef struct {
     bool is_examined, is_static, has_loops; /* static: it reads only params and constants */
-    bool has_value, is_opaque, is_unrolled;
+    bool has_value, is_opaque, is_unrolled, is_no_sum;
     Value value;
-    bool has_table;
+    bool has_table, has_span;
+    Interval span; /* of a list's values */
     const Table *table;
     const size_t *firsts; /* the indices of a list's elements, without repeats */
     size_t first_count;
@@ -104,14 +105,16 @@ typedef struct {
     size_t forks_passed;
     Symbol symbols[SYMBOL_LIMIT];
     Growth growth[SYMBOL_LIMIT];
-    const Loop *unrollable[SYMBOL_LIMIT]; /* for an argument over a short constant range */
+    const Expr *unrollable[SYMBOL_LIMIT]; /* for an argument over a short constant range */
     size_t symbol_count;
     Linear constraints[CONSTRAINT_LIMIT];
     size_t constraint_count;
 
     Linear state[STATE_LIMIT];
     Datum *locals, *move_locals;
-    const Expr *outer_call; /* while a function is being inlined */
+    const Expr *outer_call;  /* while a function is being inlined */
+    const void *summed_loop; /* while one round of it stands for all; see sums.c */
+    size_t round_symbol;
 
     Piece effect; /* its forms point into the arrays below */
     Linear next[PART_LIMIT * STATE_LIMIT], words[WORD_LIMIT], ranks[WORD_LIMIT];
@@ -131,7 +134,8 @@ void path_begin(Path *path);
 /* Turns the record to the next path; false after the last. */
 bool path_advance(Path *path);
 void path_stop(Path *path, PathStatus status);
-/* Starts afresh if a call can be left opaque or an argument unrolled; else the rules misfit. */
+/* Starts afresh if a sum can be given up, a call left opaque or an argument unrolled; else the
+ * rules misfit. */
 void path_give_up(Path *path, const char *reason);
 /* Starts afresh if one of these symbols is an argument that can be unrolled. */
 void path_unroll(Path *path, unsigned symbols);
@@ -186,9 +190,31 @@ bool path_element(Path *path, const Datum *list, size_t index, Datum *element);
 /* Forks on equality; false, with `*known` cleared, for lists that cannot be compared. */
 bool path_same(Path *path, const Datum *a, const Datum *b, bool *known);
 bool path_contains(Path *path, const Datum *list, const Datum *element, bool *known);
-/* The sum of `term` as `variable` runs over `source`, if that is a sum of a slice. */
-bool path_sum_over(Path *path, const Variable *variable, const Datum *source, const Expr *term,
-                   Linear *sum);
+
+/* ---- tables.c ---- */
+
+/* NULL if the list's sums could overflow. */
+const Table *path_table(Path *path, const List *list);
+/* Outside the list is a hazard. */
+void path_check_index(Path *path, Linear index, size_t count);
+/* An element or a prefix sum at a valid index. */
+Linear path_table_term(Path *path, SymbolKind kind, const Table *table, Linear index);
+/* The sum at the indices first..last, which may be none, but do not cross. It cannot overflow. */
+Linear path_slice_sum(Path *path, const Table *table, Linear first, Linear last);
+/* Makes `a operation b` an element of a new table, if both read only elements at one index and no
+ * index gives an error. */
+bool path_combine_elements(Path *path, ExprKind operation, Linear a, Linear b, Linear *result);
+
+/* ---- sums.c ---- */
+
+/* Each is false, with nothing done, for a loop that is known not to be a sum. */
+bool path_sum_comprehension(Path *path, const Expr *comprehension, Linear *sum);
+bool path_sum_for(Path *path, const Stmt *loop, const Datum *source);
+bool path_sum_while(Path *path, const Stmt *loop);
+
+/* ---- arguments.c ---- */
+
+void path_choose_argument(Path *path, const Loop *argument);
 
 /* ---- execute.c ---- */
 
@@ -203,6 +229,9 @@ typedef VECTOR(Piece) PieceList;
 
 /* Adds the path as a piece unless it is empty, joined with an earlier one where that is exact. */
 bool path_keep(Path *path, PieceList *pieces);
+/* Where a linear piece ties one argument to the others, as `a == b` does, writes it in their terms.
+ */
+bool piece_untie(Path *path, Piece *piece);
 /* Writes the constraints that these symbols meet by definition; `first` is the number of the
  * first. */
 Linears symbol_facts(const Symbol *symbols, size_t first, size_t count, Linear room[FACT_LIMIT]);

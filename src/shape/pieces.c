@@ -1,5 +1,7 @@
 /* From a finished path to a piece in normal form: without needless symbols or constraints, and
  * joined with its neighbours where a split turned out to make no difference. */
+#include <stdlib.h>
+
 #include "shape/path.h"
 
 enum { NEIGHBOURS_TRIED = 8, WORK_OF_A_PROOF = 30 };
@@ -150,6 +152,67 @@ static bool simplify(Path *path, Linears facts, Linear *constraints, size_t *cou
     return true;
 }
 
+/* ---- Tied arguments ---- */
+
+/* `tie` is 0 all over the piece, and has the coefficient 1 or -1 for the argument. */
+static const Linear *forms_without(Path *path, const Linear *forms, size_t count, size_t argument,
+                                   const Linear *tie, bool *fits) {
+    Linear *copy = arena_new(path->context, &path->shape->arena, count + 1, sizeof *copy);
+    *fits &= copy != NULL;
+    for (size_t i = 0; copy && i < count; i++) {
+        Linear form = forms[i];
+        *fits &= linear_add(&form, -form.of[argument] * tie->of[argument], tie);
+        copy[i] = renumber(&form, ~(1U << argument));
+    }
+    return copy;
+}
+
+static bool drop_argument(Path *path, Piece *piece, size_t argument, const Linear *tie) {
+    Piece result = *piece;
+    bool fits = true;
+    const Linear amounts[] = {piece->gain, piece->give};
+    const Linear *paid = forms_without(path, amounts, 2, argument, tie, &fits);
+    size_t next_count = piece->part_count * path->shape->state_count;
+    result.next = forms_without(path, piece->next, next_count, argument, tie, &fits);
+    Linears *groups[] = {&result.constraints, &result.arguments, &result.ranks};
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
+        groups[i]->at = forms_without(path, groups[i]->at, groups[i]->count, argument, tie, &fits);
+    if (!fits) return false;
+    Linear constraints[CONSTRAINT_LIMIT];
+    size_t count = result.constraints.count;
+    for (size_t i = 0; i < count; i++) {
+        constraints[i] = result.constraints.at[i];
+        linear_tighten(&constraints[i]);
+    }
+    if (!simplify(path, (Linears){0}, constraints, &count)) return false;
+    result.constraints = (Linears){keep_forms(path, constraints, count, ~0U), count};
+    result.gain = paid[0];
+    result.give = paid[1];
+    result.symbol_count--;
+    result.argument_count--;
+    if (context_ok(path->context)) *piece = result;
+    return context_ok(path->context);
+}
+
+static bool drop_a_tied_argument(Path *path, Piece *piece) {
+    for (size_t i = 0; i < piece->constraints.count; i++) {
+        const Linear *tie = &piece->constraints.at[i];
+        size_t argument = piece->symbol_count - 1;
+        while (argument >= path->shape->state_count && llabs(tie->of[argument]) != 1) argument--;
+        if (argument >= path->shape->state_count &&
+            piece_range(path->shape, piece, (Linears){0}, tie).high == 0)
+            return drop_argument(path, piece, argument, tie);
+    }
+    return false;
+}
+
+bool piece_untie(Path *path, Piece *piece) {
+    while (piece->kinds == PLAIN_KINDS && piece->argument_count > 1 &&
+           context_tick(path->context, 5000) && drop_a_tied_argument(path, piece))
+        continue;
+    return context_ok(path->context);
+}
+
 /* ---- Joining ---- */
 
 static bool same_forms(const Linear *a, const Linear *b, size_t count) {
@@ -163,7 +226,7 @@ static bool same_symbol(const Symbol *a, const Symbol *b) {
 }
 
 static bool same_effect(const Shape *shape, const Piece *a, const Piece *b) {
-    if (a->move != b->move || a->line != b->line || a->turn != b->turn || a->again != b->again ||
+    if (a->move != b->move || a->line != b->line || a->again != b->again ||
         a->outcome != b->outcome || a->part_count != b->part_count ||
         a->symbol_count != b->symbol_count || a->arguments.count != b->arguments.count ||
         !same_forms(a->ranks.at, b->ranks.at, a->ranks.count) ||
@@ -222,10 +285,22 @@ static bool join(Path *path, const Piece *earlier, Piece *piece) {
     return true;
 }
 
+static bool join_turns(const Piece *earlier, Piece *piece) {
+    Linears own = piece->constraints;
+    if (earlier->turn + piece->turn != 1 || earlier->constraints.count != own.count ||
+        !same_forms(earlier->constraints.at, own.at, own.count))
+        return false;
+    piece->turn = EITHER_TURN;
+    return true;
+}
+
 static bool absorb_a_neighbour(Path *path, PieceList *pieces, Piece *piece) {
     for (size_t back = 1; back <= NEIGHBOURS_TRIED && back <= pieces->count; back++) {
         Piece *earlier = &pieces->at[pieces->count - back];
-        if (!same_effect(path->shape, earlier, piece) || !join(path, earlier, piece)) continue;
+        if (!same_effect(path->shape, earlier, piece) ||
+            !(earlier->turn == piece->turn ? join(path, earlier, piece)
+                                           : join_turns(earlier, piece)))
+            continue;
         memmove(earlier, earlier + 1, (back - 1) * sizeof *earlier);
         pieces->count--;
         return true;

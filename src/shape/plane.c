@@ -180,6 +180,8 @@ static bool copy_all_but_arcs(Context *context, const Plane *from, Plane *plane)
                      .stuck = from->stuck};
     for (size_t i = 0; i < from->finishes.count; i++)
         if (!VECTOR_PUSH(context, plane->finishes, from->finishes.at[i])) return false;
+    for (size_t i = 0; i < from->payoffs.count; i++)
+        if (!VECTOR_PUSH(context, plane->payoffs, from->payoffs.at[i])) return false;
     return VECTOR_RESERVE(context, plane->arcs, from->arcs.count);
 }
 
@@ -202,6 +204,8 @@ bool plane_turn(Context *context, const Plane *from, Basis basis, Plane *plane) 
     }
     for (size_t i = 0; i < plane->finishes.count; i++)
         fits &= substitute_in_forms(&plane->finishes.at[i].constraints, back);
+    for (size_t i = 0; i < plane->payoffs.count; i++)
+        fits &= substitute_in_arc(&plane->payoffs.at[i], back);
     if (!fits) set_misfit(plane, 0, TOO_LARGE);
     for (const Arc *old = from->arcs.at; plane->arcs.count < from->arcs.count; old++) {
         Arc *arc = &plane->arcs.at[plane->arcs.count++];
@@ -304,6 +308,7 @@ static const char *piece_misfit(const Shape *shape, const Piece *piece) {
 
 static bool make_arc(const Shape *shape, const Piece *piece, const Piece *ongoing, Arc *arc) {
     *arc = (Arc){.line = piece->line,
+                 .turn = piece->turn == EITHER_TURN ? ongoing->turn : piece->turn,
                  .has_take = piece->argument_count > 0,
                  .again = piece->again,
                  .next[PLACE] = form_axis(PLACE, 1, 0),
@@ -337,15 +342,30 @@ static bool rules_fit(Plane *plane) {
     if (shape->state_count > 2)
         return set_misfit(plane, rules->state.at[2]->place.line,
                           "the state has more than two variables");
-    if (rules->is_partisan)
-        return set_misfit(plane, rules->partisan_at.line, "the rules are partisan");
     if (rules->has_parts) return set_misfit(plane, rules->parts_at.line, "a move has parts");
-    if (shape->moves.count * shape->ongoing.count + shape->endings.count > ARC_LIMIT)
+    if (shape->moves.count * shape->ongoing.count + shape->endings.count +
+            2 * shape->payoffs.count >
+        ARC_LIMIT)
         return set_misfit(plane, 0, "the moves have too many cases");
     if (shape->state_count == 1) forms_bound(&plane->domain, form_axis(PLACE, 1, 0), (Interval){0});
     if (!add_constraints(shape, NULL, &plane->domain)) return set_misfit(plane, 0, TOO_LARGE);
     return all_fit(plane, shape->moves) && all_fit(plane, shape->endings) &&
-           all_fit(plane, shape->ongoing);
+           all_fit(plane, shape->ongoing) && all_fit(plane, shape->payoffs);
+}
+
+/* To player 1, the payoff is a give. False on failure. */
+static bool add_payoff(Context *context, Plane *plane, Piece piece, int turn) {
+    if (piece.turn == 1 - turn) return true;
+    if (turn) {
+        piece.give = piece.gain;
+        piece.gain = linear_number(0);
+    }
+    Arc arc = {.line = piece.line, .turn = turn};
+    if (!add_constraints(plane->shape, &piece, &arc.constraints) ||
+        !make_amount(plane->shape, &piece, -1, &arc.margin) ||
+        !make_amount(plane->shape, &piece, 1, &arc.total))
+        set_misfit(plane, piece.line, TOO_LARGE);
+    return VECTOR_PUSH(context, plane->payoffs, arc);
 }
 
 bool plane_start(Context *context, const Shape *shape, Plane *plane) {
@@ -364,18 +384,23 @@ bool plane_start(Context *context, const Shape *shape, Plane *plane) {
     }
     for (size_t i = 0; i < shape->moves.count * shape->ongoing.count && !plane->misfit; i++) {
         const Piece *move = &shape->moves.at[i / shape->ongoing.count];
+        const Piece *ongoing = &shape->ongoing.at[i % shape->ongoing.count];
+        if (move->turn + ongoing->turn == 1) continue; /* 0 and 1 */
         Arc arc;
-        if (!make_arc(shape, move, &shape->ongoing.at[i % shape->ongoing.count], &arc))
+        if (!make_arc(shape, move, ongoing, &arc))
             set_misfit(plane, move->line, TOO_LARGE);
         else if ((!shape->endings.count ||
                   !interval_is_empty(plane_range(plane, &arc.constraints, NULL, (Form){0}))) &&
                  !VECTOR_PUSH(context, plane->arcs, arc))
             return false;
     }
+    for (size_t i = 0; i < 2 * shape->payoffs.count; i++)
+        if (!add_payoff(context, plane, shape->payoffs.at[i / 2], (int)(i % 2))) return false;
     return true;
 }
 
 void plane_free(Context *context, Plane *plane) {
+    memory_free(context, plane->payoffs.at);
     memory_free(context, plane->arcs.at);
     memory_free(context, plane->finishes.at);
     *plane = (Plane){0};

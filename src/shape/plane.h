@@ -1,4 +1,4 @@
-/* Impartial rules on one or two integers, as moves between the points of a plane.
+/* Rules on one or two integers, as moves between the points of a plane.
  *
  * It is the normal form with less in it: a point has a `row` and a `place`, a move has at most one
  * argument, its `take`, and only gains read lists. With one state variable the place is 0. The
@@ -46,6 +46,7 @@ typedef struct {
 typedef struct {
     int line;
     Forms constraints; /* with Plane.domain; they include that the game has not ended */
+    int turn;          /* 0, 1 or EITHER_TURN */
     bool has_take, again;
     Form next[2];
     Amount margin, total; /* gain - give, and gain + give */
@@ -71,6 +72,7 @@ typedef struct {
     Form state[2]; /* and back */
     Forms domain;
     VECTOR(Arc) arcs;
+    VECTOR(Arc) payoffs;     /* disjoint, and each for one turn; they lead nowhere */
     VECTOR(Finish) finishes; /* where an end rule decides; none when scoring */
     int64_t stuck;           /* the value of any other point without a move */
 } Plane;
@@ -109,16 +111,6 @@ static inline int64_t interval_length(Interval interval) {
 static inline Interval interval_hull(Interval a, Interval b) {
     if (a.low > a.high || b.low > b.high) return a.low > a.high ? b : a;
     return (Interval){lesser(a.low, b.low), greater(a.high, b.high)};
-}
-
-/* Narrows `range` to the x with slope * x + rest >= 0. */
-static inline void interval_require(Interval *range, int64_t slope, int64_t rest) {
-    if (slope > 0)
-        range->low = greater(range->low, slope == 1 ? -rest : -floor_divide(rest, slope));
-    else if (slope < 0)
-        range->high = lesser(range->high, slope == -1 ? rest : floor_divide(rest, -slope));
-    else if (rest < 0)
-        *range = NOTHING;
 }
 
 static inline Form form_axis(int axis, int64_t factor, int64_t constant) {

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "shape/closure.h"
+
 static const char TOO_MANY[] = "play reaches too many positions";
 static const Interval ALL_COORDINATES = {-COORDINATE_LIMIT, COORDINATE_LIMIT};
 
@@ -198,7 +200,27 @@ static double spread(const Plane *plane, const Arc *arc, const Forms *in_rows, i
     return fmax(most, 0);
 }
 
-RegionSize region_guess(const Plane *plane, Points seeds) {
+/* For moves that each bound only their own variable, as when each takes from its own list. */
+static RegionSize guess_from_closure(Context *context, const Plane *plane, Points seeds) {
+    const Shape *shape = plane->shape;
+    Interval starts[2] = {NOTHING, NOTHING};
+    for (size_t i = 0; i < 2 * seeds.count; i++) {
+        int64_t value = form_at(&plane->state[i % 2], seeds.at[i / 2], 0);
+        starts[i % 2] = interval_hull(starts[i % 2], (Interval){value, value});
+    }
+    Closure closure;
+    closure_find(context, shape, starts, &closure);
+    if (!closure_is_bounded(shape, &closure)) return (RegionSize){INFINITY, INFINITY};
+    RegionSize size = {1, 1};
+    for (size_t v = 0; v < shape->state_count; v++) {
+        double length = (double)closure.box[v].high - (double)closure.box[v].low;
+        size.rows += fabs((double)plane->basis.of[ROW][v]) * length;
+        size.cells *= length + 1;
+    }
+    return size;
+}
+
+RegionSize region_guess(Context *context, const Plane *plane, Points seeds) {
     Rectangle box = enclose(seeds);
     Forms in_rows = {{form_axis(ROW, -1, box.rows.high)}, 1};
     bool has_floor = false, has_move = false;
@@ -210,7 +232,7 @@ RegionSize region_guess(const Plane *plane, Points seeds) {
         has_floor = true;
         box.rows.low = lesser(box.rows.low, rows.low);
     }
-    if (has_move && !has_floor) return (RegionSize){INFINITY, INFINITY};
+    if (has_move && !has_floor) return guess_from_closure(context, plane, seeds);
     double rows = (double)interval_length(box.rows), below = 0, above = 0;
     in_rows.at[in_rows.count++] = form_axis(ROW, 1, -box.rows.low);
     for (size_t i = 0; plane->shape->state_count > 1 && i < plane->arcs.count; i++) {

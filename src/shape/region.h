@@ -39,7 +39,7 @@ typedef struct {
 } RegionSize;
 
 /* A quick guess; INFINITY if nothing bounds the rows. */
-RegionSize region_guess(const Plane *plane, Points seeds);
+RegionSize region_guess(Context *context, const Plane *plane, Points seeds);
 
 /* The number of the point's cell, or -1 if it lies outside. */
 static inline int64_t region_cell(const Region *region, Point point) {

@@ -71,12 +71,20 @@ static bool find_pieces(Path *path, PieceList *found, PieceList *hazards) {
         path->work_left += WORK_ALLOWED / 100;
         if (!explore(path, run_move, &rules->moves[i], found, hazards)) return false;
     }
+    for (size_t i = 0; i < found->count; i++)
+        if (!piece_untie(path, &found->at[i])) return false;
     return settle(path, found, &shape->moves) && explore(path, run_ending, NULL, found, hazards) &&
            settle(path, found, &shape->endings) &&
            explore(path, run_ongoing, NULL, found, hazards) &&
            settle(path, found, &shape->ongoing) &&
            (!rules->payoff || explore(path, run_payoff, NULL, found, hazards)) &&
            settle(path, found, &shape->payoffs) && settle(path, hazards, &shape->hazards);
+}
+
+static bool any_reads_turn(Pieces pieces) {
+    for (size_t i = 0; i < pieces.count; i++)
+        if (pieces.at[i].turn != EITHER_TURN) return true;
+    return false;
 }
 
 static bool state_fits(Shape *shape) {
@@ -119,6 +127,8 @@ Shape *shape_new(Context *context, const Rules *rules, Machine *machine) {
     shape->state_count = rules->state.count;
     shape->safe_magnitude = INT64_MAX;
     if (state_fits(shape)) analyse(context, shape, machine);
+    shape->is_partisan = rules->payoff || any_reads_turn(shape->moves) ||
+                         any_reads_turn(shape->endings) || any_reads_turn(shape->ongoing);
     if (context_ok(context)) return shape;
     shape_free(context, shape);
     return NULL;

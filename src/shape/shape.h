@@ -86,7 +86,7 @@ typedef struct {
     size_t count;
 } Pieces;
 
-typedef struct {
+typedef struct Shape {
     const Rules *rules;
     /* Unless the rules fit, only these two say anything. */
     int misfit_line;
@@ -100,9 +100,10 @@ typedef struct {
     /* By declaration, then by unrolled arguments. They take no notice of end rules. Two pieces
      * never share a choice of state, turn, move and arguments, but may have the same effect. */
     Pieces moves;
-    Pieces endings; /* disjoint: where an end rule or `end if` holds */
-    Pieces ongoing; /* disjoint: everywhere else */
-    Pieces payoffs; /* for player 0; disjoint and complete, or none if there is no `payoff` */
+    Pieces endings;   /* disjoint: where an end rule or `end if` holds */
+    Pieces ongoing;   /* disjoint: everywhere else */
+    Pieces payoffs;   /* for player 0; disjoint and complete, or none if there is no `payoff` */
+    bool is_partisan; /* in effect: `winner 1 - turn if c` is just `lose if c` */
 
     /* Where a move, an end rule or the payoff may raise an error, such as an index outside its
      * list. The pieces above do not exclude these places, and mean nothing there: see

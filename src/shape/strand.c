@@ -11,17 +11,6 @@ bool strand_form(const Strand *strand, const Linear *form, Linear *result) {
     return strand->tied == NO_ARGUMENT || form_substitute(result, strand->tied, &strand->tie);
 }
 
-/* Narrows the range to where slope * x + offset >= 0. */
-static void narrow(Interval *range, int64_t slope, int64_t offset) {
-    if (slope == 0) {
-        if (offset < 0) *range = (Interval){1, 0};
-        return;
-    }
-    int64_t size = slope < 0 ? -slope : slope, quotient = offset / size - (offset % size < 0);
-    if (slope > 0 && -quotient > range->low) range->low = -quotient;
-    if (slope < 0 && quotient < range->high) range->high = quotient;
-}
-
 bool strand_range(Context *context, const Shape *shape, Machine *machine, const Strand *strand,
                   int64_t state, int64_t symbols[SYMBOL_LIMIT], Interval *range) {
     const Piece *piece = strand->piece;
@@ -38,7 +27,7 @@ bool strand_range(Context *context, const Shape *shape, Machine *machine, const 
         }
         if (piece_reads(shape, piece, &rest) & ~(1u << HEAP_SYMBOL)) continue;
         if (!linear_value(&rest, symbols, &offset) || offset == INT64_MIN) return false;
-        narrow(range, slope, offset);
+        interval_require(range, slope, offset);
     }
     return true;
 }

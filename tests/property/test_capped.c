@@ -11,7 +11,9 @@
 #define TAKE                                                                                       \
     "move take(x in {1|1|1|1|1|1|1|2}..{2:" CAP "|min(" CAP ", " LEFT ")|" LEFT "})"               \
     " if {2:x <= " LEFT "|true|x <= " CAP "}{? and {x != 3|2*x <= " LEFT "|x + i != 5}}:\n"
-#define LEVEL "{m = max(m, x)|if x > m: m = x|m = x|m = max(m, 2*x)|m = 2*x|m = max(x + 1, m)}"
+#define LEVEL                                                                                      \
+    "{m = max(m, x)|if x > m: m = x|m = x|m = max(m, 2*x)|m = 2*x|m = max(x + 1, m)|"              \
+    "m = min({max(m, x)|x|2*x|max(m, 2*x)}, {N|N / 2|N / 3|" LEFT "|" LEFT " / 2|" LEFT " - 1})}"
 #define ADVANCE "    i {1:+|-}= x\n    " LEVEL "\n{?    m += 1\n}"
 #define TAKEN "sum(a[{1:i:i+x|i-x:i}])"
 #define POSITION "{||m={1|2|3|4|5|40}|i={0|1|2|5|9} m={1|2|3}}"
@@ -45,10 +47,20 @@ static void taking_too_much_agrees(void **state) {
                             "move take(x in 1..{2*m|3*m|m + 2}){1: if i < N|}:\n"
                             "{2:    gain sum(a[i:i+x]){| - 2}{? + x}\n|}"
                             "    {i += x|i = min(i + x, N)}\n"
-                            "    " LEVEL "\n"
+                            "    {m = max(m, x)|m = x|m = max(m, 2*x)|m = min(max(m, x), N)}\n"
                             "{1:{|{?{2:end|win} if i > N + 1\n}}|{2:end|{win|lose}} if i >= N\n}"
                             "{2:|{?win if i == N + 2\n}}",
                             POSITION, 30, 80, 55});
+}
+
+static void an_end_that_is_met_exactly_agrees(void **state) {
+    (void)state;
+    run_trials(
+        (Trials){"capped",
+                 "state i in 0..{|N + 9} = 0, m = 1\nend if i == N\n"
+                 "move take(x in 1..2*m):\n"
+                 "    j = min(i + x, N{? + 1}); gain sum(a[i:j]); i = j; m = {max(m, x)|x}\n",
+                 POSITION, 30, 30, 20});
 }
 
 /* Long enough for several epochs and for windows of many vectors. */
@@ -108,6 +120,7 @@ int main(void) {
         cmocka_unit_test(scores_agree),
         cmocka_unit_test(outcomes_agree),
         cmocka_unit_test(taking_too_much_agrees),
+        cmocka_unit_test(an_end_that_is_met_exactly_agrees),
         cmocka_unit_test(agrees_with_plain_windows_on_long_rows),
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(fibonacci_nim_is_lost_at_fibonacci_numbers),

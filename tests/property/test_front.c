@@ -37,6 +37,27 @@ static void walks_on_a_grid_agree(void **state) {
                         "{||x={1|9}|y={0|3}}", 50, 200, 45});
 }
 
+static void payoffs_and_turns_agree(void **state) {
+    (void)state;
+    run_trials((Trials){
+        "front",
+        "state p = 0, q = N - 1\n"
+        "{1:|end if p == q\n|end if q - p <= turn\n}"
+        "move left{1: if p < q||}:\n    {gain 0|gain a[p]|if turn: give abs(a[p])}\n    p += 1\n"
+        "move right{1: if p < q||}: {|gain a[q] % 7; |gain turn; }q -= 1{?; again}\n"
+        "{||move two if p + 2 <= q{| and turn}: p += 2; gain 1{|; again|; again}\n}"
+        "{payoff {a[p]|a[p] if turn else -a[q]|7|p - 2*q|max(p, 3)}\n|payoff a[q]\n|}",
+        "{||turn=1|p=1|p=1 turn=1}", 45, 120, 55});
+}
+
+static void two_lists_agree(void **state) {
+    (void)state;
+    run_trials((Trials){"front",
+                        "state i = 0, j = 0\nmove one if i < N: gain a[i]; i += 1\n"
+                        "move other if j < N: gain {a[N - 1 - j]|max(a[j], 0)}; j += 1\n",
+                        "{|i=1}", 30, 10, 60});
+}
+
 /* The margin and the score of taking from either end; the gain is the number taken, less a fee. */
 static Worth take_from_either_end(const int64_t *a, int64_t count, int64_t fee) {
     Worth *best = calloc((size_t)count + 1, sizeof *best);
@@ -104,6 +125,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(intervals_agree),
         cmocka_unit_test(walks_on_a_grid_agree),
+        cmocka_unit_test(payoffs_and_turns_agree),
+        cmocka_unit_test(two_lists_agree),
         cmocka_unit_test(rows_of_several_strips_agree),
         cmocka_unit_test(a_margin_that_outgrows_its_lanes_is_redone),
         cmocka_unit_test(threads_change_nothing),

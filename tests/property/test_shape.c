@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "shape/closure.h"
+#include "shape/listing.h"
 #include "support/agreement.h"
 #include "support/grammar.h"
 
@@ -127,7 +128,7 @@ static bool check_state(const Subject *subject, const int64_t *state, int turn) 
                machine_moves(subject->machine, state, turn, NULL, note_step, &theirs);
     context_recover(subject->context);
     if (!ran) {
-        const char *const OPAQUE_ERRORS[] = {"isqrt", "/ (", "[x*y]"};
+        const char *const OPAQUE_ERRORS[] = {"isqrt", "/ (", "[x*y]", "half(v"};
         bool is_excused = false;
         for (size_t i = 0; i < COUNT_OF(OPAQUE_ERRORS); i++)
             is_excused |= strstr(subject->text, OPAQUE_ERRORS[i]) != NULL;
@@ -153,7 +154,18 @@ static const char TERMS[] =
     "($v - 4) % -3@$v / -2@($v & 1)@($v >> 1)@(~$v)@min($v, $v, $4)@($v if $v > $s else $s)@turn@"
     "A[$v]@A[-1]@[$v, $p][$v % 2]@sum(A[$v:$v+$p])@sum(A[:$v])@sum(A[-3:$v])@len(A[$v:$v])@"
     "sum(A[j] for j in $v..$v)@sum(A[5-j] for j in 1..$v)@half($v, $v)@popcount($v)@$v * $v@"
-    "isqrt($v - 1)@6 / ($v - 2)@A[x*y]@bits($v)@G[$v % 2][1]@($v < $v)";
+    "isqrt($v - 1)@6 / ($v - 2)@A[x*y]@bits($v)@G[$v % 2][1]@($v < $v)@"
+    "abs(A[$v] - 2)@A[x] * A[x] % 3@max(A[y], 2)@6 / A[$v]@6 / (A[y] - 4)@sum(A[$v:][:$v])@"
+    "A[$v:][$v]@A[:$v][-1]@len(A[$v:][-2:])@sum(2 * A[j + 1] - 1 for j in x..y)@"
+    "sum(abs(v) for v in A[$v:$v])@sum(j for j in 1..$v)@sum(half(v, 2) for v in A[x:])@"
+    "($v in [1, 2, 3, 5, 8, 9, 3, 2, 1])";
+
+static const char LOOPS[] =
+    "@@@\ngive $v@\nagain@\nfor j in x..y: gain A[j]@\nfor v in A[y:x]: give v@"
+    "\nfor j in 1..y: gain A[x]; x += 1@\nfor j in 1..y: x -= 1; gain A[x] % 2; gain 1; give A[j]@"
+    "\nj = 0\nwhile j < x: gain A[y + j]; j += 1\ngive j@\nwhile y >= x: give A[y]; y -= 1@"
+    "\nwhile x < y: gain 1; x += 2@\nu = $v\nfor v in A[x:]: u = v + u\ngain u@"
+    "\nu = 1\nfor j in x..y: u -= A[j]; gain u@\nj = 7\nfor j in x..y: gain 3\ngive j";
 
 static void write_term(Grammar *grammar, const char *before, const char *after) {
     grammar_write(grammar, before);
@@ -177,16 +189,17 @@ static void write_move(Grammar *grammar, char name, bool scores, bool splits) {
             grammar,
             "(k in 1..x)@(k in 1..min(x, y))@(k in -2..$4)@(k in [2, 1, 2, 5])@(k in A)@"
             "(k in 1..(x-1)/2)@(k in [x, y, 2])@(k in 0..2*y)@(k in indices(A))@"
-            "(d in G, k in d[0]..y)@(h in 0..x, k in h..y)@(d in [[x, 1], [y, 1]], k in d)");
+            "(h in 0..y, k in h..h)@(h in 0..x, k in y-h..y-h)@"
+            "(d in G, k in d[0]..y)@(h in 0..x, k in h..y)@(d in [[x, 1], [y, 1]], k in d)@"
+            "(k in reversed(1..x))@(k in [j for j in 0..x if j != y])@(k in [j*j for j in 1..x])@"
+            "(k in [2*j - y for j in A if j < x])@(k in [j*j for j in -1..x])");
         scope_add(grammar->scope.integers, "k");
     }
     if (random_chance(&grammar->random, 40)) write_condition(grammar, " if ", "");
     grammar_write(grammar, ":\n    pass");
     if (random_chance(&grammar->random, 30)) write_term(grammar, "\nt = ", "\nrequire t != $4");
     if (scores) write_term(grammar, "\ngain ", "");
-    if (scores)
-        grammar_write_any(grammar, "@@\ngive $v@\nfor j in x..y: gain A[j]@\nfor v in "
-                                   "A[y:x]: give v@\nagain");
+    if (scores) grammar_write_any(grammar, LOOPS);
     if (splits) {
         write_term(grammar, "\npart(", ", y)");
         write_condition(grammar, "\nif ", ": part($v, $v - 1)");
@@ -231,8 +244,8 @@ static void pieces_match_the_interpreter(void **unused) {
         }
         subject_close(&subject);
     }
-    assert_true(fitting > cases * 9 / 10);
-    assert_true(checked > cases * 6);
+    assert_true(fitting > cases * 4 / 5);
+    assert_true(checked > cases * 5);
 }
 
 static void spelling_makes_no_difference(void **unused) {
@@ -252,6 +265,31 @@ static void spelling_makes_no_difference(void **unused) {
         assert_int_equal(piece->kinds, PLAIN_KINDS);
         assert_int_equal(piece->constraints.count, 3);
         assert_true(linear_equal(&piece->next[1], &(Linear){.of = {0, 1, -1}}));
+        subject_close(&subject);
+    }
+}
+
+static void listed_moves_match_the_interpreter(void **unused) {
+    (void)unused;
+    static const char *const RULES[] = {
+        "A = [3, -1, 4] * 200\nstate x, y\nmove a(k in reversed(1..x)):\n"
+        "    for j in 1..k: gain A[j]\n    x -= k; y = max(y, k)\nmove b: give x / 2; again\n",
+        "state x, y\nmove a(h in 0..x, k in 0..y) if h == k or k == 0 or h == turn: x -= h; y -= "
+        "k\n",
+        "state x, y\nmove a(d in [2, 1], k in 0..x) if 2 * k != x: part(k, y); part(x - k - d, "
+        "0)\n",
+    };
+    for (size_t i = 0; i < 2 * COUNT_OF(RULES); i++) {
+        Subject subject = subject_open(RULES[i / 2]);
+        static Finds ours, theirs;
+        const int64_t state[] = {i < 4 ? 220 : 150, 70};
+        int turn = (int)(i % 2);
+        ours.count = theirs.count = 0;
+        assert_true(
+            shape_list_moves(subject.context, subject.shape, state, turn, NULL, note_step, &ours));
+        assert_true(machine_moves(subject.machine, state, turn, NULL, note_step, &theirs));
+        assert_int_equal(ours.count, theirs.count);
+        assert_memory_equal(ours.at, theirs.at, ours.count * sizeof *ours.at);
         subject_close(&subject);
     }
 }
@@ -311,6 +349,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pieces_match_the_interpreter),
         cmocka_unit_test(spelling_makes_no_difference),
+        cmocka_unit_test(listed_moves_match_the_interpreter),
         cmocka_unit_test(a_closure_bounds_what_play_reaches),
         cmocka_unit_test(errors_make_a_region_unsafe),
         cmocka_unit_test(a_misfit_names_its_line),

@@ -28,7 +28,7 @@ static HeapTable *shelved_table(Job *job, const Shape *shape, Ask ask) {
     if (table) return table;
     table = memory_new(job->context, 1, sizeof *table);
     if (!table) return NULL;
-    heap_table_start(job->context, table, shape, job->machine, of_grundy_values);
+    heap_table_start_in_any_frame(job->context, table, shape, job->machine, of_grundy_values);
     if (!context_ok(job->context)) {
         discard_table(job->context, table);
         return NULL;
@@ -65,24 +65,40 @@ static void heaps_close(void *self) {
     memory_free(((Heaps *)self)->job->context, self);
 }
 
-/* The states of a table's axis that lie in the domain. */
-static Interval axis_states(const Heaps *heaps, const Request *request) {
-    Interval states = heaps->table->shape->bounds[HEAP_SYMBOL];
-    if (request->axes[0].low > states.low) states.low = request->axes[0].low;
-    if (request->axes[0].high < states.high) states.high = request->axes[0].high;
+static int64_t state_of(const Heaps *heaps, Span position) {
+    return heap_table_frame(heaps->table, *position_state(position));
+}
+
+/* In the table's frame. Of an axis, only the states that lie in the rules' domain. */
+static Interval asked_states(const Heaps *heaps, const Request *request) {
+    const HeapTable *table = heaps->table;
+    Interval states = {INT64_MAX, INT64_MIN};
+    if (request->axis_count) {
+        states = heaps->job->shape->bounds[HEAP_SYMBOL];
+        if (request->axes[0].low > states.low) states.low = request->axes[0].low;
+        if (request->axes[0].high < states.high) states.high = request->axes[0].high;
+        if (table->sign > 0) return states;
+        return (Interval){heap_table_frame(table, states.high),
+                          heap_table_frame(table, states.low)};
+    }
+    for (size_t i = 0; i < request->count; i++) {
+        int64_t state = state_of(heaps, request->positions[i]);
+        if (state < states.low) states.low = state;
+        if (state > states.high) states.high = state;
+    }
     return states;
 }
 
-static int64_t top_state(const Heaps *heaps, const Request *request) {
-    int64_t top = heaps->table->game.first;
-    if (request->axis_count) {
-        Interval states = axis_states(heaps, request);
-        return states.low <= states.high ? states.high : top;
-    }
-    for (size_t i = 0; i < request->count; i++)
-        if (*position_state(request->positions[i]) > top)
-            top = *position_state(request->positions[i]);
-    return top;
+/* False after job_decline. */
+static bool find_top_state(const Heaps *heaps, const Request *request, int64_t *top) {
+    Interval states = asked_states(heaps, request);
+    int64_t first = heaps->table->game.first;
+    *top = interval_is_empty(states) ? first : states.high;
+    if (interval_is_empty(states) ||
+        (states.low >= first && (heaps->table->sign > 0 || *top < INT64_MAX)))
+        return true;
+    job_decline(heaps->job, 0, "a position lies beyond the heaps that moves lead to");
+    return false;
 }
 
 static bool may_overflow(const Heaps *heaps, int64_t state) {
@@ -126,7 +142,8 @@ static double seconds_until(const HeapTable *table, double heap) {
 static double heaps_estimate(void *self, const Request *request) {
     Heaps *heaps = self;
     HeapTable *table = heaps->table;
-    int64_t top = top_state(heaps, request);
+    int64_t top;
+    if (!find_top_state(heaps, request, &top)) return INFINITY;
     uint64_t heap = heap_table_heap(table, top);
     if (may_overflow(heaps, top)) return 0; /* it refuses at once */
     if (!heap_table_knows(table, heap) &&
@@ -169,7 +186,8 @@ static Verdict report_open_game(Heaps *heaps) {
 static Verdict reach(Heaps *heaps, const Request *request) {
     Context *context = heaps->job->context;
     HeapTable *table = heaps->table;
-    int64_t top = top_state(heaps, request);
+    int64_t top;
+    if (!find_top_state(heaps, request, &top)) return DECLINED;
     uint64_t heap = heap_table_heap(table, top);
     if (may_overflow(heaps, top)) return refuse_size(heaps);
     if (!heap_table_knows(table, heap)) {
@@ -194,7 +212,7 @@ static Verdict heaps_values(void *self, Request *request) {
     Verdict verdict = reach(heaps, request);
     for (size_t i = 0; verdict == ANSWERED && i < request->count; i++)
         request->values[i] =
-            answer(heaps, heap_table_heap(heaps->table, *position_state(request->positions[i])));
+            answer(heaps, heap_table_heap(heaps->table, state_of(heaps, request->positions[i])));
     return verdict;
 }
 
@@ -227,16 +245,16 @@ static bool count_heaps(Heaps *heaps, uint64_t low, uint64_t high, Tally *tally)
 static Verdict heaps_table(void *self, Request *request) {
     Heaps *heaps = self;
     Verdict verdict = reach(heaps, request);
-    Interval states = axis_states(heaps, request);
+    Interval states = asked_states(heaps, request);
     if (verdict != ANSWERED || states.low > states.high) return verdict;
     uint64_t low = heap_table_heap(heaps->table, states.low);
     uint64_t high = heap_table_heap(heaps->table, states.high);
     if (!request->values) return count_heaps(heaps, low, high, request->tally) ? ANSWERED : FAILED;
     const Axis *axis = &request->axes[0];
-    int64_t *cell = request->values + (size_t)(states.low - axis->low) * axis->stride;
     for (uint64_t heap = low; heap <= high; heap++) {
         if (!context_tick(heaps->job->context, 3)) return FAILED;
-        cell[(heap - low) * axis->stride] = answer(heaps, heap);
+        int64_t state = heaps->table->sign * (states.low + (int64_t)(heap - low));
+        request->values[(size_t)(state - axis->low) * axis->stride] = answer(heaps, heap);
     }
     return ANSWERED;
 }
@@ -244,10 +262,10 @@ static Verdict heaps_table(void *self, Request *request) {
 static Verdict heaps_moves_to(void *self, Span position, const Move *only, int64_t target,
                               ArgumentVisitor *visit, void *user) {
     Heaps *heaps = self;
-    MoveSearch search = {.state = *position_state(position), .only = only};
+    MoveSearch search = {.state = state_of(heaps, position), .only = only};
     uint64_t heap = heap_table_heap(heaps->table, search.state);
-    if (heap < (uint64_t)heaps->table->game.irregular || !heap_table_knows(heaps->table, heap) ||
-        may_overflow(heaps, search.state))
+    if (search.state < heaps->table->game.first || heap < (uint64_t)heaps->table->game.irregular ||
+        !heap_table_knows(heaps->table, heap) || may_overflow(heaps, search.state))
         return DECLINED;
     if (heaps->ask == ASK_GRUNDY)
         search.value = (uint64_t)target;
@@ -266,8 +284,9 @@ static const char *heaps_method(void *self) {
         strcat(strcat(heaps->method, "heap table by "), heap_table_method(table));
     } else {
         snprintf(heaps->method, sizeof heaps->method,
-                 "heap period %zu from %lld, proved by %s (heaps by %s)", table->repeat.period,
-                 (long long)table->game.first + (long long)table->repeat.preperiod,
+                 "heap period %zu %s %lld, proved by %s (heaps by %s)", table->repeat.period,
+                 table->sign > 0 ? "from" : "up to",
+                 table->sign * ((long long)table->game.first + (long long)table->repeat.preperiod),
                  table->repeat.theorem, heap_table_method(table));
     }
     return heaps->method;

@@ -1,5 +1,7 @@
 #include "engine/heap/table.h"
 
+#include "shape/reframe.h"
+
 enum { FIRST_HORIZON = 256, LEAST_STEP = 32 };
 
 bool heap_needs_grundy_values(const Shape *shape) {
@@ -17,7 +19,8 @@ static bool misfit(HeapTable *table, int line, const char *words) {
 static bool check_traits(HeapTable *table, bool of_grundy_values) {
     const Rules *rules = table->shape->rules;
     if (rules->is_scoring) return misfit(table, rules->scoring_at.line, "the game is scored");
-    if (rules->is_partisan) return misfit(table, rules->partisan_at.line, "the game is partisan");
+    if (table->shape->is_partisan)
+        return misfit(table, rules->partisan_at.line, "the game is partisan");
     if (rules->has_again) return misfit(table, rules->again_at.line, "a player may move again");
     if (rules->stuck == ZM_DRAW) return misfit(table, rules->stuck_at.line, "play may be drawn");
     if (of_grundy_values && !rules->allows_grundy)
@@ -37,6 +40,7 @@ static bool check_safety(HeapTable *table) {
 bool heap_table_start(Context *context, HeapTable *table, const Shape *shape, Machine *machine,
                       bool of_grundy_values) {
     table->shape = shape;
+    table->sign = 1;
     table->machine = machine;
     table->uses_splitter = heap_needs_grundy_values(shape);
     table->splitter = (Splitter){.sparse.game = &table->game, .allowed = SPLIT_VECTORS};
@@ -47,6 +51,18 @@ bool heap_table_start(Context *context, HeapTable *table, const Shape *shape, Ma
     return check_traits(table, of_grundy_values || table->uses_splitter) &&
            heap_game_read(context, shape, machine, FIRST_HORIZON, &table->game) &&
            check_safety(table);
+}
+
+bool heap_table_start_in_any_frame(Context *context, HeapTable *table, const Shape *shape,
+                                   Machine *machine, bool of_grundy_values) {
+    int64_t sign = shape_counts_up(shape) ? -1 : 1;
+    if (sign < 0 || shape->bounds[HEAP_SYMBOL].low == INT64_MIN)
+        table->reframed = shape_reframe(context, shape, sign);
+    if (!context_ok(context)) return false;
+    bool fits = heap_table_start(context, table, table->reframed ? table->reframed : shape, machine,
+                                 of_grundy_values);
+    if (table->reframed) table->sign = sign;
+    return fits;
 }
 
 /* Reading starts afresh each time, so the horizon at least doubles, or goes to a `goal` in sight.
@@ -89,7 +105,7 @@ static bool note_option(void *user, const Step *step) {
     HeapTable *table = options->table;
     uint32_t value = !step->part_count && table->sieve.stuck_wins;
     for (size_t i = 0; i < step->part_count; i++) {
-        uint64_t part = heap_table_heap(table, step->parts.at[i]);
+        uint64_t part = heap_table_heap(table, heap_table_frame(table, step->parts.at[i]));
         if (part >= options->heap)
             return misfit(table, step->move->place.line,
                           "a move may leave a heap that is no smaller");
@@ -103,7 +119,7 @@ static bool note_option(void *user, const Step *step) {
 
 static bool add_irregular_heap(Context *context, HeapTable *table, uint8_t *seen, size_t room) {
     Options options = {table, heap_table_count(table), seen, room, false};
-    int64_t state = table->game.first + (int64_t)options.heap;
+    int64_t state = heap_table_frame(table, table->game.first + (int64_t)options.heap);
     memset(seen, 0, room + 1);
     Ending ending;
     if (!machine_ending(table->machine, &state, 0, &ending) ||
@@ -198,6 +214,7 @@ void heap_table_free(Context *context, HeapTable *table) {
     heap_game_free(context, &table->game);
     splitter_free(context, &table->splitter);
     sieve_free(context, &table->sieve);
+    shape_free(context, table->reframed);
 }
 
 const char *heap_table_method(const HeapTable *table) {

@@ -32,8 +32,6 @@ static void *open_lattice(Job *job, Ask ask, bool allows_rays) {
     const Rules *rules = job->rules;
     if (ask == ASK_MARGIN)
         job_decline(job, rules->scoring_at.line, "the game has scores");
-    else if (rules->is_partisan)
-        job_decline(job, rules->partisan_at.line, "the rules are partisan");
     else if (rules->has_again)
         job_decline(job, rules->again_at.line, "a player may move again");
     else if (rules->has_parts)
@@ -43,7 +41,8 @@ static void *open_lattice(Job *job, Ask ask, bool allows_rays) {
     else {
         const Shape *shape = job_shape(job);
         bool may_have_rays;
-        if (!shape || !lattice_suits(job, shape, &may_have_rays)) return NULL;
+        if (!shape || !job_is_impartial(job) || !lattice_suits(job, shape, &may_have_rays))
+            return NULL;
         if (allows_rays && !may_have_rays) {
             job_decline(job, 0, "no move slides along a ray");
             return NULL;

@@ -1,4 +1,6 @@
 /* Reads the pieces of the normal form as steps and rays. */
+#include <stdlib.h>
+
 #include "engine/lattice/lattice.h"
 
 /* In values of a move's arguments: a ray that may pass for steps, and the most that are tried. */
@@ -29,13 +31,13 @@ static bool has_one_plain_argument(const Shape *shape, const Piece *piece) {
     return piece->argument_count == 1 && piece->symbol_count == shape->state_count + 1;
 }
 
-/* Rewrites the move so that its only argument is `value`, which may read the new argument. */
-static bool rename_argument(const Shape *shape, Motion *motion, Linear value) {
+/* Puts `value`, which may read the new argument, in the place of the old. */
+static bool rename_argument(const Shape *shape, Motion *motion, size_t argument, Linear value) {
     bool fits = true;
     for (size_t i = 0; i < motion->piece.constraints.count; i++)
-        fits &= substitute(&motion->constraints[i], shape->state_count, &value);
+        fits &= substitute(&motion->constraints[i], argument, &value);
     for (size_t i = 0; i < shape->state_count; i++)
-        fits &= substitute(&motion->next[i], shape->state_count, &value);
+        fits &= substitute(&motion->next[i], argument, &value);
     return fits;
 }
 
@@ -55,16 +57,15 @@ static bool read_motion(const Shape *shape, const Piece *piece, Motion *motion) 
     for (size_t i = 0; i < piece->constraints.count; i++)
         motion->constraints[i] = piece->constraints.at[i];
     memcpy(motion->next, piece->next, count * sizeof *piece->next);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; piece->kinds == PLAIN_KINDS && i < count; i++) {
         if (!constraint_is_modest(&motion->next[i])) return false;
-        Linear change = displacement(motion, i), value = linear_symbol(count);
-        int64_t sign = change.of[count];
-        if (!(linear_reads(&change) & state_mask(shape)) || !has_one_plain_argument(shape, piece) ||
-            (sign != 1 && sign != -1))
-            continue;
-        for (size_t v = 0; v < count; v++) value.of[v] = -sign * change.of[v];
-        if (!rename_argument(shape, motion, value)) return false;
-        break;
+        Linear change = displacement(motion, i);
+        size_t argument = count;
+        while (argument < piece->symbol_count && llabs(change.of[argument]) != 1) argument++;
+        if (argument == piece->symbol_count) continue;
+        Linear value = linear_symbol(argument);
+        for (size_t v = 0; v < count; v++) value.of[v] = -change.of[argument] * change.of[v];
+        if (!rename_argument(shape, motion, argument, value)) return false;
     }
     for (size_t i = 0; i < count; i++) {
         if (!constraint_is_modest(&motion->next[i])) return false;

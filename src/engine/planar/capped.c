@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "engine/job_shape.h"
 #include "engine/planar/capped_table.h"
 #include "engine/planar/planar.h"
 
@@ -51,7 +52,7 @@ static void close_capped(void *engine) {
 
 static void *open_capped(Job *job, Ask ask) {
     const Plane *plane = job_plane(job, ask);
-    Self *self = plane ? memory_new(job->context, 1, sizeof *self) : NULL;
+    Self *self = plane && job_is_impartial(job) ? memory_new(job->context, 1, sizeof *self) : NULL;
     if (!self) return NULL;
     self->job = job;
     self->is_scoring = ask == ASK_MARGIN;
@@ -81,11 +82,13 @@ static bool recognise(Self *self, const Request *request) {
         job_decline(self->job, capped->misfit_line, "%s", capped->misfit);
         return false;
     }
-    int64_t least = form_at(&capped->level, (Point){0}, 1);
-    least = capped->keeps_largest ? levels.low : lesser(least, levels.low);
-    for (size_t i = 0; i < self->points.count; i++)
-        self->points.at[i].row = greater(self->points.at[i].row, capped->floor);
-    if (rows.low >= capped->bottom && capped_cap(capped, least) > 0) return true;
+    bool can_move =
+        capped->keeps_largest || capped_cap(capped, form_at(&capped->level, (Point){0}, 1)) > 0;
+    for (Point *point = self->points.at; point < self->points.at + self->points.count; point++) {
+        point->row = greater(point->row, capped->floor);
+        can_move &= point->row == capped->floor || capped_cap(capped, point->place) > 0;
+    }
+    if (rows.low >= capped->bottom && can_move) return true;
     job_decline(self->job, 0, "a player can be stuck before the items run out");
     return false;
 }

@@ -18,10 +18,12 @@ typedef struct {
     Plane plane;
     bool is_ordered; /* the arcs are in rule order at every point */
     PointList points;
+    int phase;    /* of the points: the parity of row + turn, or 0 if the turn does not matter */
     double spent; /* estimated seconds of all sweeps so far */
 
     Region region;
     FrontTable table;
+    int table_phase;
     bool telescopes; /* all lines of play add up to the potential less `final_potential` */
     Amount potential;
     Wide final_potential;
@@ -119,18 +121,35 @@ static bool sort_steps(Plane *plane) {
     return is_fixed;
 }
 
+/* A table has one cell for a point, so in partisan rules the row must tell whose turn it is. */
+static bool rows_tell_turns(Job *job, const Plane *plane) {
+    for (size_t i = 0; plane->shape->is_partisan && i < plane->arcs.count; i++) {
+        const Arc *step = &plane->arcs.at[i];
+        if ((step->next[ROW].constant & 1) != step->again) continue;
+        job_decline(job, step->line,
+                    "the rules are partisan, and the state does not tell the turn");
+        return false;
+    }
+    return true;
+}
+
 static bool find_steps(Self *self, const Plane *base) {
     Job *job = self->job;
     Plane steps;
     Basis basis;
-    bool ok = plane_unroll(job->context, base, STEP_LIMIT, &steps) && planar_fits(job, &steps);
+    if (base->payoffs.count >= STEP_LIMIT) {
+        job_decline(job, base->payoffs.at[0].line, "the payoff has too many cases");
+        return false;
+    }
+    bool ok = plane_unroll(job->context, base, STEP_LIMIT - base->payoffs.count, &steps) &&
+              planar_fits(job, &steps);
     if (ok && !choose_basis(&steps, &basis)) {
         job_decline(job, steps.arcs.count ? steps.arcs.at[0].line : 0,
                     "no direction has every step go one way");
         ok = false;
     }
     ok = ok && plane_turn(job->context, &steps, basis, &self->plane) &&
-         planar_fits(job, &self->plane);
+         planar_fits(job, &self->plane) && rows_tell_turns(job, &self->plane);
     plane_free(job->context, &steps);
     self->is_ordered = ok && sort_steps(&self->plane);
     return ok;
@@ -156,8 +175,21 @@ static Points asked(const Self *self) {
     return (Points){self->points.at, self->points.count};
 }
 
+static bool locate(Self *self, const Request *request) {
+    if (!planar_locate(self->job, &self->plane, request, &self->points)) return false;
+    for (size_t i = 0; self->plane.shape->is_partisan && i < request->count; i++) {
+        int phase = (int)((self->points.at[i].row + position_turn(request->positions[i])) & 1);
+        if (i && phase != self->phase) {
+            job_decline(self->job, 0, "the positions do not belong to one game");
+            return false;
+        }
+        self->phase = phase;
+    }
+    return true;
+}
+
 static bool knows_margins(const Self *self) {
-    if (!self->table.margins) return false;
+    if (!self->table.margins || self->table_phase != self->phase) return false;
     for (size_t i = 0; i < self->points.count; i++) {
         int64_t cell = region_cell(&self->region, self->points.at[i]);
         if (cell < 0 || cell >= self->table.cells) return false;
@@ -177,9 +209,9 @@ static double sweep_seconds(const Self *self, RegionSize size) {
 /* Counting the earlier sweeps lets an engine that keeps everything take over many queries. */
 static double estimate_front(void *engine, const Request *request) {
     Self *self = engine;
-    if (!planar_locate(self->job, &self->plane, request, &self->points)) return INFINITY;
+    if (!locate(self, request)) return INFINITY;
     if (knows_all(self, request)) return 0;
-    RegionSize size = region_guess(&self->plane, asked(self));
+    RegionSize size = region_guess(self->job->context, &self->plane, asked(self));
     if (size.rows * BYTES_PER_ROW > (double)memory_left(self->job->context)) {
         job_decline(self->job, 0, "its rows would not fit in memory");
         return INFINITY;
@@ -208,9 +240,11 @@ static bool sweep_region(Self *self, const Request *request) {
     self->spent += sweep_seconds(
         self, (RegionSize){(double)self->region.rows.count, (double)self->region.cells});
     FrontPlan plan;
-    bool ok = front_plan_runs(context, &self->plane, &self->region, &plan);
+    self->table_phase = self->phase;
+    bool ok = front_plan_runs(context, &self->plane, &self->region, self->phase, &plan);
     self->telescopes =
-        ok && potential_find(&self->plane, self->region.is_used, &self->potential) &&
+        ok && !self->plane.payoffs.count &&
+        potential_find(&self->plane, self->region.is_used, &self->potential) &&
         front_plan_ends_level(context, &plan, &self->potential, &self->final_potential);
     bool with_totals = request->score && self->is_ordered && !self->telescopes;
     ok = ok && front_plan_gains(context, &self->plane, with_totals, &plan) &&
@@ -238,8 +272,7 @@ static bool fill_table(Self *self, const Request *request) {
 static Verdict solve_front(void *engine, Request *request) {
     Self *self = engine;
     const FrontTable *table = &self->table;
-    if (!planar_locate(self->job, &self->plane, request, &self->points) ||
-        (!knows_all(self, request) && !fill_table(self, request))) {
+    if (!locate(self, request) || (!knows_all(self, request) && !fill_table(self, request))) {
         forget_table(self);
         return planar_setback(self->job);
     }

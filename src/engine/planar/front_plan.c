@@ -12,12 +12,23 @@ static int64_t row_at(const FrontPlan *plan, size_t depth) {
     return plan->region->top - (int64_t)depth;
 }
 
+static const Arc *arc_of(const Plane *plane, size_t step) {
+    size_t count = plane->arcs.count;
+    return step < count ? &plane->arcs.at[step] : &plane->payoffs.at[step - count];
+}
+
 /* ---- Runs ---- */
 
-static bool add_runs(Context *context, const Plane *plane, size_t depth, FrontPlan *plan) {
+static bool add_runs(Context *context, const Plane *plane, size_t depth, int phase,
+                     FrontPlan *plan) {
     Interval places = plan->region->rows.at[depth].places, legal[STEP_LIMIT];
-    for (size_t i = 0; i < plan->step_count; i++)
-        legal[i] = forms_places(&plane->arcs.at[i].constraints, row_at(plan, depth), 0, places);
+    int64_t row = row_at(plan, depth), waiting = (row + phase + 1) & 1;
+    uint64_t moves = 0;
+    for (size_t i = 0; i < plan->step_count; i++) {
+        const Arc *arc = arc_of(plane, i);
+        legal[i] = arc->turn == waiting ? NOTHING : forms_places(&arc->constraints, row, 0, places);
+        moves |= (uint64_t)!plan->steps[i].is_payoff << i;
+    }
     for (int64_t first = places.low; first <= places.high;) {
         Run run = {.last = places.high};
         for (size_t i = 0; i < plan->step_count; i++) {
@@ -26,15 +37,20 @@ static bool add_runs(Context *context, const Plane *plane, size_t depth, FrontPl
             run.last = lesser(run.last, has_begun ? legal[i].high : legal[i].low - 1);
             run.steps |= (uint64_t)has_begun << i;
         }
+        if (run.steps & moves) run.steps &= moves;
         if (!VECTOR_PUSH(context, plan->runs, run)) return false;
         first = run.last + 1;
     }
     return context_tick(context, 20 * (int64_t)plan->step_count + 1);
 }
 
-bool front_plan_runs(Context *context, const Plane *plane, const Region *region, FrontPlan *plan) {
-    *plan = (FrontPlan){.region = region, .step_count = plane->arcs.count, .longest_fall = 1};
-    for (size_t i = 0; i < plan->step_count; i++) {
+bool front_plan_runs(Context *context, const Plane *plane, const Region *region, int phase,
+                     FrontPlan *plan) {
+    *plan = (FrontPlan){.region = region,
+                        .step_count = plane->arcs.count + plane->payoffs.count,
+                        .longest_fall = 1};
+    for (size_t i = plane->arcs.count; i < plan->step_count; i++) plan->steps[i].is_payoff = true;
+    for (size_t i = 0; i < plane->arcs.count; i++) {
         const Arc *arc = &plane->arcs.at[i];
         if (!region->is_used[i]) continue;
         FrontStep *step = &plan->steps[i];
@@ -47,7 +63,7 @@ bool front_plan_runs(Context *context, const Plane *plane, const Region *region,
     plan->first_run = memory_new(context, region->rows.count + 1, sizeof *plan->first_run);
     if (!plan->first_run || !VECTOR_RESERVE(context, plan->runs, region->rows.count)) return false;
     for (size_t depth = 0; depth < region->rows.count; depth++) {
-        if (!add_runs(context, plane, depth, plan)) return false;
+        if (!add_runs(context, plane, depth, phase, plan)) return false;
         plan->first_run[depth + 1] = plan->runs.count;
     }
     return true;
@@ -166,9 +182,9 @@ static bool make_gain(Context *context, FrontPlan *plan, int line, const Amount 
 bool front_plan_gains(Context *context, const Plane *plane, bool with_totals, FrontPlan *plan) {
     plan->has_totals = with_totals;
     for (size_t i = 0; i < plan->step_count; i++) {
-        const Arc *arc = &plane->arcs.at[i];
+        const Arc *arc = arc_of(plane, i);
         FrontStep *step = &plan->steps[i];
-        if (!plan->region->is_used[i]) continue;
+        if (!step->is_payoff && !plan->region->is_used[i]) continue;
         if (!make_gain(context, plan, arc->line, &arc->margin, &step->margin) ||
             (with_totals && !make_gain(context, plan, arc->line, &arc->total, &step->total)))
             return false;

@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     int64_t fall, shift; /* in rows and in places */
     bool again;
+    bool is_payoff; /* then it stays where it is, in a cell that starts as 0 */
     Gain margin, total;
 } FrontStep;
 
@@ -38,7 +39,7 @@ typedef struct {
 
 typedef struct {
     const Region *region;
-    FrontStep steps[STEP_LIMIT]; /* as the plane's arcs; zeroed where unused */
+    FrontStep steps[STEP_LIMIT]; /* the plane's arcs, then its payoffs; zeroed where unused */
     size_t step_count;
     VECTOR(Run) runs;
     size_t *first_run; /* indexed like Region.rows */
@@ -49,8 +50,10 @@ typedef struct {
     int misfit_line;
 } FrontPlan;
 
-/* Both are false on failure or a misfit. Free the plan in any case. */
-bool front_plan_runs(Context *context, const Plane *plane, const Region *region, FrontPlan *plan);
+/* Both are false on failure or a misfit. Free the plan in any case. The turn in a row is the
+ * parity of row + `phase`. */
+bool front_plan_runs(Context *context, const Plane *plane, const Region *region, int phase,
+                     FrontPlan *plan);
 bool front_plan_gains(Context *context, const Plane *plane, bool with_totals, FrontPlan *plan);
 void front_plan_free(Context *context, FrontPlan *plan);
 

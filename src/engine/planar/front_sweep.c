@@ -79,11 +79,11 @@ static void solve_run(const Strip *strip, size_t depth, Interval cells, uint64_t
     const Sweep *sweep = strip->sweep;
     void *margins = cell_at(strip, MARGINS, depth, cells.low);
     void *totals = sweep->layers > TOTALS ? cell_at(strip, TOTALS, depth, cells.low) : NULL;
-    if (!steps) {
+    if (!steps || sweep->plan->steps[__builtin_ctzll(steps)].is_payoff) {
         sweep->lanes->fill(margins, 0, interval_length(cells));
         if (totals) sweep->lanes->fill(totals, 0, interval_length(cells));
-        return;
     }
+    if (!steps) return;
     LaneMove moves[STEP_LIMIT];
     int count = 0;
     for (; steps; steps &= steps - 1, count++) {

@@ -2,6 +2,7 @@
  * and keeps the table that engine/planar/windows_sweep.h fills. */
 #include <math.h>
 
+#include "engine/job_shape.h"
 #include "engine/planar/planar.h"
 #include "engine/planar/windows_sweep.h"
 
@@ -96,7 +97,7 @@ static bool arcs_suit(Self *self, const Plane *plane) {
 
 static void *open_windows(Job *job, Ask ask) {
     const Plane *plane = job_plane(job, ask);
-    Self *self = plane ? memory_new(job->context, 1, sizeof *self) : NULL;
+    Self *self = plane && job_is_impartial(job) ? memory_new(job->context, 1, sizeof *self) : NULL;
     if (!self) return NULL;
     self->job = job;
     if (arcs_suit(self, plane) && choose_basis(self, plane)) return self;
@@ -124,7 +125,7 @@ static double estimate_windows(void *engine, const Request *request) {
     Self *self = engine;
     if (!planar_locate(self->job, &self->plane, request, &self->points)) return INFINITY;
     if (knows_all(self)) return 0;
-    RegionSize size = region_guess(&self->plane, asked(self));
+    RegionSize size = region_guess(self->job->context, &self->plane, asked(self));
     if (size.cells * (double)cell_size(self) + size.rows * sizeof(RegionRow) >
         (double)memory_left(self->job->context)) {
         job_decline(self->job, 0, "its table would not fit in memory");

@@ -1,5 +1,6 @@
 /* Legal moves, and the best among them. */
 #include "engine/solver/internal.h"
+#include "shape/listing.h"
 
 /* Moves are judged in groups that grow, so that the first best ones come without judging all. */
 enum { FIRST_GROUP = 16, LARGEST_GROUP = 1 << 16, MOST_GROUP_WORDS = 1 << 22 };
@@ -97,6 +98,16 @@ static bool add_candidate(void *user, const Step *step) {
     return !is_full || judge_group(walk);
 }
 
+static bool add_candidates(Walk *walk, const Move *only) {
+    Solver *solver = walk->solver;
+    const Shape *shape = solver_case(solver)->job.shape;
+    int turn = position_turn(walk->position);
+    if (shape &&
+        shape_list_moves(solver->context, shape, walk->component, turn, only, add_candidate, walk))
+        return context_ok(solver->context);
+    return machine_moves(solver_machine(solver), walk->component, turn, only, add_candidate, walk);
+}
+
 /* The engine that gave the value may know the moves without walking through them. */
 static Verdict ask_engine_for_moves(Walk *walk, const Move *only) {
     Solver *solver = walk->solver;
@@ -146,9 +157,7 @@ static bool walk_best(Walk *walk, const Move *only, int64_t value) {
     for (; goes_on(walk); next_component(walk)) {
         walk->target =
             walk->ask == ASK_GRUNDY ? value ^ components.values.at[walk->component_index] : value;
-        if (ask_engine_for_moves(walk, only) == DECLINED &&
-            machine_moves(solver_machine(solver), walk->component, position_turn(walk->position),
-                          only, add_candidate, walk) &&
+        if (ask_engine_for_moves(walk, only) == DECLINED && add_candidates(walk, only) &&
             walk->candidates.count)
             judge_group(walk);
     }

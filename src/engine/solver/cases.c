@@ -1,5 +1,6 @@
 /* The solver's lifetime, and the sets of params that it keeps. */
 #include "engine/solver/internal.h"
+#include "shape/shape.h"
 
 Solver *solver_new(Context *context, const Rules *rules) {
     Solver *solver = memory_new(context, 1, sizeof *solver);
@@ -31,6 +32,7 @@ static void case_free(Solver *solver, Case *kept) {
     Context *context = solver->context;
     close_engines(kept);
     shelf_free(context, &kept->job.shelf);
+    shape_free(context, kept->job.shape);
     machine_free(kept->job.machine);
     machine_free(kept->machine);
     for (size_t i = 0; kept->params && i < solver->rules->params.count; i++)

@@ -1,0 +1,158 @@
+/* The arguments of a move on symbols. */
+#include <math.h>
+
+#include "shape/path.h"
+
+/* Notes where each element of the list first appears. */
+static bool find_firsts(Path *path, const List *list, Note *note) {
+    Context *context = path->context;
+    size_t *firsts = arena_new(context, &path->lasting, list->count + 1, sizeof *firsts);
+    WordSet seen = {0};
+    Words flat = {0};
+    for (size_t i = 0, number; context_ok(context) && i < list->count; i++) {
+        flat.count = 0;
+        if (value_flatten(context, list->at[i], list->depth - 1, &flat) &&
+            word_set_add(context, &seen, words_span(&flat), &number) && number == note->first_count)
+            firsts[note->first_count++] = i;
+    }
+    word_set_free(context, &seen);
+    memory_free(context, flat.at);
+    note->firsts = firsts;
+    if (!context_ok(context)) path_stop(path, PATH_ABORTED);
+    return path_runs(path);
+}
+
+static Datum choose_from_list(Path *path, const Datum *source, Linear *rank) {
+    Datum element = datum_number(linear_number(0));
+    size_t count = list_count(source->list);
+    if (!count || count > PIECE_LIMIT) path_choose(path, count); /* stops the path */
+    Note *note = path_note(path, source->list);
+    if (!note || (!note->firsts && !find_firsts(path, source->list, note))) return element;
+    size_t index = note->firsts[path_choose(path, note->first_count)];
+    *rank = linear_number((int64_t)index);
+    path_element(path, source, index, &element);
+    return element;
+}
+
+static Datum choose_from_tuple(Path *path, const Datum *source, Linear *rank) {
+    size_t index = path_choose(path, source->count);
+    if (!path_runs(path)) return datum_number(linear_number(0));
+    bool known = true;
+    for (size_t i = 0; i < index; i++)
+        if (path_same(path, &source->items[i], &source->items[index], &known))
+            path_stop(path, PATH_DEAD);
+    if (!known) path_give_up(path, "a list depends on the state");
+    *rank = linear_number((int64_t)index);
+    return source->items[index];
+}
+
+static Linear choose_from_range(Path *path, const Expr *argument, const Datum *range) {
+    Linear low = range->number, high = range->last;
+    bool is_constant = !linear_reads(&low) && !linear_reads(&high);
+    if (is_constant && low.constant > high.constant) path_stop(path, PATH_DEAD);
+    uint64_t count = (uint64_t)high.constant - (uint64_t)low.constant + 1;
+    const Note *note = path_note(path, argument);
+    if (!note) return low;
+    bool can_unroll = is_constant && count <= UNROLL_LIMIT;
+    if (can_unroll && (count <= UNROLLED_RANGE || note->is_unrolled))
+        return linear_number(low.constant + (int64_t)path_choose(path, count));
+
+    Growth from = path_growth(path, &low), to = path_growth(path, &high);
+    Growth growth = {fmax(from.slope, to.slope), fmax(from.offset, to.offset)};
+    Linear value = path_symbol(path, (Symbol){.kind = SYMBOL_ARGUMENT}, growth);
+    if (path_runs(path) && can_unroll) path->unrollable[path->symbol_count - 1] = argument;
+    path_assume(path, low, value);
+    path_assume(path, value, high);
+    return value;
+}
+
+static void add_word(Path *path, Linear word) {
+    if (path->effect.arguments.count == WORD_LIMIT)
+        path_give_up(path, "the arguments are too long");
+    if (path_runs(path)) path->words[path->effect.arguments.count++] = word;
+}
+
+static void add_words(Path *path, const Datum *value) {
+    if (value->kind == DATUM_NUMBER) {
+        add_word(path, value->number);
+        return;
+    }
+    size_t length_at = path->effect.arguments.count, length = 0;
+    add_word(path, linear_number(0));
+    for (Datum element; path_element(path, value, length, &element); length++)
+        add_words(path, &element);
+    if (path_runs(path)) path->words[length_at].constant = (int64_t)length;
+}
+
+static bool is_variable(const Expr *expr, const void *variable) {
+    return expr->kind == EXPR_VARIABLE && expr->variable == variable;
+}
+
+static bool is_number_from(const Expr *expr, int64_t least) {
+    return expr->kind == EXPR_NUMBER && expr->number >= least;
+}
+
+/* True only if no two values of the variable give one value. Forks on the sign of a square's root.
+ */
+static bool is_one_to_one(Path *path, const Expr *expr, const Variable *variable) {
+    if (is_variable(expr, variable)) return true;
+    if (expr->kind < EXPR_ADD || expr->kind > EXPR_SHIFT_LEFT) return false;
+    const Expr *a = expr->operands.at[0], *b = expr->operands.at[1];
+    bool a_varies = expr_contains(a, is_variable, variable);
+    bool b_varies = expr_contains(b, is_variable, variable);
+    if (is_variable(a, variable) &&
+        (expr->kind == EXPR_POWER ? is_number_from(b, 1)
+                                  : expr->kind == EXPR_MULTIPLY && is_variable(b, variable)))
+        return path_at_most(path, linear_number(0), path->locals[variable->index].number);
+    if (a_varies == b_varies || !is_one_to_one(path, a_varies ? a : b, variable)) return false;
+    switch (expr->kind) {
+    case EXPR_ADD:
+    case EXPR_SUBTRACT: return true;
+    case EXPR_MULTIPLY: return is_number_from(a_varies ? b : a, 1);
+    case EXPR_POWER: return is_number_from(a, 2);
+    case EXPR_SHIFT_LEFT: return is_number_from(a, 1);
+    default: return false;
+    }
+}
+
+static const char COMPUTED_LIST[] = "an argument runs over a list that depends on the state";
+
+static Datum choose(Path *path, const Expr *list, Linear *rank);
+
+static Datum choose_from_comprehension(Path *path, const Expr *list, Linear *rank) {
+    const Loop *loop = list->loops.at;
+    Datum chosen = choose(path, loop->source, rank);
+    path->locals[loop->variable->index] = chosen;
+    if (loop->filter && !path_test(path, loop->filter)) path_stop(path, PATH_DEAD);
+    if (!is_one_to_one(path, list->operands.at[0], loop->variable))
+        path_give_up(path, COMPUTED_LIST);
+    return path_evaluate(path, list->operands.at[0]);
+}
+
+/* Each of the list's elements once. Ranks rise in the order of the list. */
+static Datum choose(Path *path, const Expr *list, Linear *rank) {
+    if (list->kind == EXPR_BUILTIN && list->builtin == BUILTIN_REVERSED &&
+        list->operands.at[0]->kind == EXPR_RANGE) {
+        Datum chosen = choose(path, list->operands.at[0], rank);
+        *rank = path_add(path, linear_number(0), -1, *rank);
+        return chosen;
+    }
+    Datum source = path_evaluate(path, list);
+    if (source.kind == DATUM_RANGE)
+        return datum_number(*rank = choose_from_range(path, list, &source));
+    if (source.kind == DATUM_LIST) return choose_from_list(path, &source, rank);
+    if (source.kind == DATUM_TUPLE) return choose_from_tuple(path, &source, rank);
+    if (list->kind == EXPR_COMPREHENSION && list->loops.count == 1)
+        return choose_from_comprehension(path, list, rank);
+    path_give_up(path, COMPUTED_LIST);
+    return datum_number(linear_number(0));
+}
+
+void path_choose_argument(Path *path, const Loop *argument) {
+    Linear rank = {0};
+    Datum value = choose(path, argument->source, &rank);
+    add_words(path, &value);
+    if (!path_runs(path)) return;
+    path->ranks[path->effect.ranks.count++] = rank;
+    path->locals[argument->variable->index] = value;
+}

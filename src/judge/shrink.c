@@ -7,7 +7,7 @@ enum {
     RUN_BUDGET = 1200,
     BYTES_FOR_A_RUN = 50000,
     WORK_FOR_A_RUN = 20000000,
-    RUNS_FOR_A_SLOW_FAILURE = 200,
+    RUNS_FOR_A_SLOW_FAILURE = 120,
     MOST_SECONDS = 40, /* a backstop, for a solution that is slow to start */
 
     FEW_PIECES = 40,  /* up to here, every stretch of a list is tried for removal */

@@ -189,6 +189,17 @@ class Check(ContestTest):
         text = self.output("check", "leetcode-292", self.write("a.py", solution), "--tests", 12)
         self.assertIn("method: canWinNim", text)
 
+    def test_a_class_that_reads_input_is_a_program(self):
+        solution = """
+            class Solution:
+                def main(self):
+                    print("YES" if int(input()) % 3 else "NO")
+
+            Solution().main()
+            exit()
+        """
+        self.zermelo("check", "small.game", self.write("a.py", solution), "--tests", 2)
+
     def test_one_bad_position_in_thousands_is_found_among_many_cases(self):
         rules = RULES.replace("read n in 1..6", "read t in 1..50000")
         rules = rules.replace("print", "for i in 1..t: read n in 1..3000; print")

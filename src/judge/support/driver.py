@@ -86,6 +86,27 @@ def needs_site(tree: ast.AST) -> bool:
     )
 
 
+def reads_input(tree: ast.AST) -> bool:
+    import ast
+
+    nodes = list(ast.walk(tree))
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    own = {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    own |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+    firsts = [
+        node.args[0]
+        for node in nodes
+        if isinstance(node, ast.Call)
+        and node.args
+        and {"open", "read"} & mentioned_names(node.func)
+    ]
+    return (
+        "stdin" in mentioned_names(tree)
+        or "input" in {node.id for node in names} - own
+        or any(getattr(first, "value", None) in (0, "/dev/stdin") for first in firsts)
+    )
+
+
 def inspect(path: str) -> None:
     import ast
     import traceback
@@ -98,11 +119,9 @@ def inspect(path: str) -> None:
     tree = ast.parse(source)
     classes = [each for each in tree.body if isinstance(each, ast.ClassDef)]
     solutions = [each for each in classes if each.name == "Solution"]
-    rest = [each for each in tree.body if each not in solutions]
-    reads_input = any({"input", "stdin", "open"} & mentioned_names(each) for each in rest)
     print(sys.executable)
     print("-B" if needs_site(tree) else "-BS")
-    if not solutions or reads_input or "stdin" in mentioned_names(tree):
+    if not solutions or reads_input(tree):
         print("program")
         return
     print(imports_for(tree))

@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "api/game.h"
 #include "input/setup.h"
 #include "proof/study.h"
@@ -77,8 +79,16 @@ static void investigate(const Task *task, const Model *model, Result *result) {
     else if (text_add(context, &claim.text, "%s", task->parsed->formula_source) &&
              model_read_formula(model, task->parsed->formula_source, &claim.formula))
         study_judge(&study, task->parsed, &claim);
+    /* Time that ran out in the search for a shorter formula leaves the proof standing. */
+    double deadline = context->deadline;
+    if (claim.standing == CLAIM_PROVED && !task->parsed && context->status == ZM_LIMIT &&
+        !context->out_of_memory) {
+        context->deadline = INFINITY;
+        context_recover(context);
+    }
     if (context_ok(context)) publish(model, &claim, result);
     if (context_ok(context) && task->with_certificate) certify(&study, &claim, result);
+    context->deadline = deadline;
     claim_free(context, &claim);
     study_free(&study);
 }

@@ -19,6 +19,9 @@ bool guess_exceptions(const Sample *sample, const char *base, Text *formula);
 /* [1, 2, 3] */
 void write_number_list(Context *context, Span numbers, Text *text);
 
+/* With two wide variables: a repeating pattern for each sector of the plane and for each border. */
+bool guess_fan(const Sample *sample, Text *formula);
+
 /* With at most one wide variable: a preperiod and a period for each value of the others. */
 bool guess_periodic(const Sample *sample, Text *formula);
 /* A sequence that starts at `first`, and repeats with `period` from index `start` on. */
@@ -35,5 +38,7 @@ bool write_sequence(Context *context, const char *name, zm_value kind, Sequence 
 /* A remainder by a param or by a large constant of the rules, which no table shows. Each guess ends
  * with a zero byte. */
 bool guess_moduli(const Sample *sample, Text *formulas);
+/* Likewise, common shapes that are not linear. */
+bool guess_shapes(const Sample *sample, Text *formulas);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "proof/guess.h"
 
-enum { EXCEPTION_LIMIT = 48 };
+enum { EXCEPTION_LIMIT = 128 };
 
 bool is_in_corner(const Sample *sample, size_t cell) {
     int64_t point[DIMENSION_LIMIT];
@@ -48,8 +48,10 @@ bool guess_exceptions(const Sample *sample, const char *base, Text *formula) {
         if (counts[side] == EXCEPTION_LIMIT || !is_in_corner(sample, i)) return true;
         cells[side][counts[side]++] = i;
     }
+    bool is_loose = (counts[0] && read.value->kind == TERM_OR) ||
+                    (counts[0] + counts[1] && strstr(base, " if "));
     if (!term_is(read.value, 0) || !counts[1])
-        text_add(context, formula, counts[0] && read.value->kind == TERM_OR ? "(%s)" : "%s", base);
+        text_add(context, formula, is_loose ? "(%s)" : "%s", base);
     if (counts[0] && text_add(context, formula, " and "))
         write_points(sample, cells[0], counts[0], "not in", formula);
     if (counts[1] && text_add(context, formula, "%s", formula->count ? " or " : ""))

@@ -7,6 +7,7 @@
 enum { FEW_VALUES = 40, CASE_LIMIT = 20000 };
 /* In operations of isl; a million take about half a second. */
 enum { FIRST_EFFORT = 150000, CASE_EFFORT = 2000000, FULL_EFFORT = 12000000 };
+enum { USUAL_CASE_EFFORT = 10000, IMPATIENT_EFFORT = 500000 };
 
 typedef enum { BY_VALUE, BY_RESIDUE, WHOLE } Stage;
 
@@ -86,8 +87,13 @@ static Finding ask(Terms *terms, Question *question, Stage stage, unsigned long 
     if (term_is(question->condition, 0)) return context_ok(terms->context) ? IMPOSSIBLE : TOO_HARD;
     Cases cases = {.total = 1};
     while (stage < WHOLE && (cases = plan_cases(question, stage)).total == 1) stage++;
-    Finding finding =
-        presburger_call(terms->context, question, stage == WHOLE ? effort : FIRST_EFFORT);
+    if (terms->is_impatient && stage >= BY_RESIDUE)
+        return presburger_call(terms->context, question, IMPATIENT_EFFORT);
+    /* The whole gets about what its residues would cost. */
+    unsigned long first = FIRST_EFFORT;
+    if (stage == BY_RESIDUE) first += (unsigned long)cases.total * USUAL_CASE_EFFORT;
+    Finding finding = presburger_call(terms->context, question,
+                                      stage == WHOLE || first > effort ? effort : first);
     if (finding <= POSSIBLE || stage == WHOLE || (finding == NOT_LINEAR && stage == BY_RESIDUE))
         return finding;
 

@@ -4,7 +4,7 @@
 
 #include "proof/formula_engine.h"
 
-enum { NARROW = 32, CELL_LIMIT = 1 << 21 };
+enum { NARROW = 32, FAN_SIDE = 420, CELL_LIMIT = 1 << 21 };
 
 bool referee_open(Referee *referee, const Model *model, const Rules *rules, double seconds) {
     *referee = (Referee){.context = context_fork(model_context(model), seconds), .model = model};
@@ -64,6 +64,7 @@ static size_t wide_side(const Model *model, uint64_t wide, int level) {
                                                   {4, 5, 6, 8}};
     size_t count = (size_t)__builtin_popcountll(wide & model->state_bits);
     bool has_params = wide & model->param_bits;
+    if (level == FAN_LEVEL) return FAN_SIDE;
     if (count <= 1 && has_params) return sides[0][level] / 3;
     if (count == 2 && !has_params && !has_ranges(model))
         return sides[1][level] * (level ? 3 : 2) / 2;
@@ -78,6 +79,9 @@ static bool choose_box(Sample *sample, int level) {
         if ((model->varying & variable_bit(i)) &&
             model->box.of[i].high - model->box.of[i].low >= NARROW)
             sample->wide |= variable_bit(i);
+    if (level == FAN_LEVEL && (__builtin_popcountll(model->varying) != 2 || has_ranges(model) ||
+                               (sample->wide & model->state_bits) != model->varying))
+        return false;
     sample->is_whole = true;
     sample->cell_count = 1;
     for (size_t i = model->dimension_count; i--;) {
@@ -182,7 +186,8 @@ bool sample_take(const Model *model, zm_value kind, int level, Sample *sample, T
     Context *context = model_context(model);
     *sample = (Sample){.model = model, .kind = kind};
     if (!choose_box(sample, level)) {
-        if (!reason->count) text_add(context, reason, "a table of so many variables is too large");
+        if (!reason->count && level != FAN_LEVEL)
+            text_add(context, reason, "a table of so many variables is too large");
         return context_ok(context);
     }
     Referee referee;

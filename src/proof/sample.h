@@ -5,7 +5,8 @@
 #include "engine/solver.h"
 #include "proof/model.h"
 
-enum { SAMPLE_LEVELS = 4 };
+/* The table of FAN_LEVEL is a large one, and exists only for two variables and cheap cells. */
+enum { SAMPLE_LEVELS = 4, FAN_LEVEL = SAMPLE_LEVELS };
 
 typedef struct {
     const Model *model;

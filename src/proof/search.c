@@ -15,6 +15,8 @@ typedef struct {
     Text reason;          /* why the tables stopped */
     int confirmations;    /* larger tables that the best guess has agreed with */
     size_t checked_cells; /* in the largest of those */
+    bool is_fitting;      /* the guesses at hand come from features */
+    bool is_retry_due;    /* the proof of the best guess was cut short */
     bool is_done;
 } Search;
 
@@ -51,7 +53,13 @@ static void consider(Search *search, const Sample *sample, const char *text) {
     context->activity = "proving a formula";
     context_explain(context, "trying to prove %.900s", text);
     text_add(context, &claim.text, "%s", text);
-    if (!(sample && sample->has_draws) && study_prove(search->study, &claim)) {
+    Terms *terms = search->study->model->terms;
+    /* A long fit is often a coincidence, which a larger table exposes sooner than isl does. */
+    bool is_impatient = terms->is_impatient =
+        is_proved(search) || (search->is_fitting && length > SHORT_LENGTH);
+    bool holds = !(sample && sample->has_draws) && study_prove(search->study, &claim);
+    terms->is_impatient = false;
+    if (holds) {
         claim.standing = CLAIM_PROVED;
     } else if (sample && sample->is_whole && !sample->has_draws) {
         claim.argument.obligations.count = 0;
@@ -65,11 +73,14 @@ static void consider(Search *search, const Sample *sample, const char *text) {
         text_add_bytes(context, &search->failed, text, length + 1);
     }
     if (claim.standing > best->standing ||
-        (claim.standing == best->standing && length < best->text.count)) {
+        (claim.standing == best->standing && length < best->text.count &&
+         (is_proved(search) || (sample && sample->cell_count >= search->checked_cells)))) {
         Claim old = *best;
         *best = claim;
         claim = old;
         search->confirmations = 0;
+        search->is_retry_due =
+            is_impatient && !holds && best->argument.finding == TOO_HARD && !best->has_draws;
         search->checked_cells = sample ? sample->cell_count : 0;
     }
     claim_free(context, &claim);
@@ -119,7 +130,9 @@ static void consider_with_exceptions(Search *search, const Sample *sample, Tier 
 
 static void guess_on(Search *search, const Sample *sample, int level) {
     Text text = {0};
+    search->is_fitting = false;
     if (level == 0) guess_moduli(sample, &text);
+    if (level == 1 && search->study->wants_unproved) guess_shapes(sample, &text);
     for (size_t at = 0; at < text.count && !is_content(search, LONGEST_FORMULA);
          at += strlen(text.at + at) + 1)
         consider(search, sample, text.at + at);
@@ -129,9 +142,14 @@ static void guess_on(Search *search, const Sample *sample, int level) {
     text.count = 0;
     if (!is_content(search, PLEASANT_LENGTH) && guess_exceptions(sample, "false", &text))
         consider(search, sample, text_string(&text));
+    text.count = 0;
+    if (!is_content(search, LONGEST_FORMULA) && guess_fan(sample, &text))
+        consider(search, sample, text_string(&text));
     memory_free(search->context, text.at);
 
     /* With one wide variable, a table without a period is rarely helped by larger coefficients. */
+    if (level == FAN_LEVEL) return;
+    search->is_fitting = true;
     Tier tier = is_flat(sample) ? TIER_SMALL : (Tier)level;
     bool may_have_exceptions = level > 0 && sample->kind == ZM_OUTCOME && !is_flat(sample);
     if (!is_content(search, PLEASANT_LENGTH / 4))
@@ -200,6 +218,14 @@ static void guess_sum(Search *search) {
     memory_free(context, text.at);
 }
 
+static void finish_proof(Search *search) {
+    Claim *best = search->best;
+    if (!search->is_retry_due || best->standing != CLAIM_CHECKED) return;
+    search->is_retry_due = false;
+    search->context->activity = "proving a formula";
+    if (study_prove(search->study, best)) best->standing = CLAIM_PROVED;
+}
+
 /* Whether the best guess so far, which is not proved, still stands and ends the search. */
 static bool is_confirmed(Search *search, const Sample *sample) {
     Claim *best = search->best;
@@ -211,6 +237,8 @@ static bool is_confirmed(Search *search, const Sample *sample) {
     if (sample->cell_count <= search->checked_cells) return false;
     search->checked_cells = sample->cell_count;
     note_box(sample, best);
+    finish_proof(search);
+    if (is_proved(search)) return true;
     /* After a failed step of the induction, a larger table may yet show what went wrong. */
     bool may_break = study_has_ground(search->study) && best->argument.finding == POSSIBLE;
     return ++search->confirmations >= (may_break                         ? SAMPLE_LEVELS
@@ -229,7 +257,10 @@ static bool try_table(Search *search, const Model *model, int level) {
     search->is_done = is_confirmed(search, &sample);
     if (!search->is_done) guess_on(search, &sample, level);
     sample_release(&sample);
-    search->is_done |= is_proved(search) || (sample.is_whole && search->best->standing);
+    /* A long chain of sectors may yet have a shorter form. */
+    search->is_done |= level == FAN_LEVEL
+                           ? is_content(search, 2 * SHORT_LENGTH)
+                           : is_proved(search) || (sample.is_whole && search->best->standing);
     return true;
 }
 
@@ -243,8 +274,12 @@ static void climb(Search *search) {
                                                                        : use == VIEW_SECOND ? &view
                                                                                             : NULL};
     for (int level = 0; level < study->levels; level++)
-        for (size_t i = 0; i < COUNT_OF(models) && !search->is_done; i++)
-            if (models[i] && !try_table(search, models[i], level)) models[i] = NULL;
+        for (size_t i = 0; i < COUNT_OF(models) && !search->is_done; i++) {
+            if (models[i] && level == 1) try_table(search, models[i], FAN_LEVEL);
+            if (models[i] && !search->is_done && !try_table(search, models[i], level))
+                models[i] = NULL;
+        }
+    finish_proof(search);
 }
 
 bool study_search(Study *study, Claim *found) {

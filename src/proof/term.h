@@ -62,6 +62,7 @@ typedef struct {
     Arena arena;
     WordSet keys;
     VECTOR(const Term *) all;
+    bool is_impatient; /* hard questions about them are soon given up */
 } Terms;
 
 void terms_free(Terms *terms);

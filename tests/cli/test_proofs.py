@@ -85,6 +85,11 @@ class Patterns(ProofTest):
         rules = "state x, y\nmove m(d in [[-2,1],[-2,-1],[1,-2],[-1,-2]]): x += d[0]; y += d[1]\n"
         self.assert_finds(rules, "x % 4 < 2 and y % 4 < 2")
 
+    def test_fan_of_sectors(self):
+        rules = "state x, y\nmove m(d in [[2,1],[1,2],[2,2]]): x -= d[0]; y -= d[1]\n"
+        fan = "y % 3 == 0 if 4 * y < 3 * x else (x + y) % 7 < 3 if 3 * y < 4 * x else x % 3 == 0"
+        self.assert_finds(rules, fan)
+
     def test_turn_end_rules_and_open_params(self):
         rules = "state n\nmove take(k in 1..2+turn): n -= k\n"
         self.assertIn("turn", self.pattern(rules)["formula"])

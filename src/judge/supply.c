@@ -7,8 +7,8 @@
 enum {
     VARIATION_CHOICES = 60000,
     LARGEST_VARIED = 200,
-    MOST_DRAWS = 200,
-    WORK_FOR_EXTRA_DRAWS = 1000000
+    CHOICES_FOR_EXTRA_DRAWS = 200,
+    WORK_FOR_EXTRA_DRAWS = 20000000 /* only a backstop, since work differs between machines */
 };
 
 void supply_free(Supply *supply) {
@@ -78,15 +78,26 @@ static void steer(Supply *supply, uint64_t seed) {
     if (attempt == ATTEMPT_DONE && !is_common(supply, &supply->spare.expected)) take_spare(supply);
 }
 
+/* Then most answers are looked up, so even a loss in a hundred positions is cheap to meet. */
+static bool has_one_table(const Rules *rules) {
+    for (size_t i = 0; i < rules->state.count; i++)
+        if (rules->state.at[i]->depth) return false;
+    return !rules->params.count;
+}
+
 Attempt supply_draw(Supply *supply, const Dial *dials, uint64_t seed, int draws) {
     Attempt result = ATTEMPT_INVALID;
     bool is_aimed = draws == 1;
-    /* Where answers come from a table, even a loss in a hundred positions is cheap to meet. */
-    int64_t extra_until = is_aimed ? 0 : supply->oracle->work + WORK_FOR_EXTRA_DRAWS;
-    for (int i = 0; i < draws || (i < MOST_DRAWS && supply->oracle->work < extra_until); i++) {
+    size_t choices =
+        is_aimed || !has_one_table(supply->oracle->rules) ? CHOICES_FOR_EXTRA_DRAWS : 0;
+    int64_t most_work = supply->oracle->work + WORK_FOR_EXTRA_DRAWS;
+    for (int i = 0;
+         i < draws || (choices < CHOICES_FOR_EXTRA_DRAWS && supply->oracle->work < most_work);
+         i++) {
         uint64_t own_seed = seed_for(seed, (uint64_t)i);
         Attempt made = oracle_draw(supply->oracle, dials, own_seed, &supply->spare.sample);
         if (made == ATTEMPT_INVALID) break;
+        choices += 1 + supply->spare.sample.choices.count;
         Attempt attempt = answer_spare(supply, made);
         if (attempt == ATTEMPT_INVALID) continue;
         if (attempt != ATTEMPT_DONE && result == ATTEMPT_DONE) break;

@@ -10,6 +10,7 @@ enum { WIDEST_WINDOW = 36, NARROWEST_WINDOW = 12, WINDOW_STEP = 3, FARTHEST_CORN
 
 typedef struct {
     const Sample *sample;
+    const int64_t *cells;
     Context *context;
     Fan *fan;
     Pair low, high;
@@ -23,8 +24,8 @@ static bool is_inside(const Survey *survey, Pair at) {
 
 static int64_t value_at(const Survey *survey, Pair at) {
     const size_t *stride = survey->sample->stride;
-    return survey->sample->cells[(size_t)(at.x - survey->low.x) * stride[survey->fan->x] +
-                                 (size_t)(at.y - survey->low.y) * stride[survey->fan->y]];
+    return survey->cells[(size_t)(at.x - survey->low.x) * stride[survey->fan->x] +
+                         (size_t)(at.y - survey->low.y) * stride[survey->fan->y]];
 }
 
 static int64_t residue_at(Residue residue, Pair at) {
@@ -234,23 +235,27 @@ static bool begin_survey(Survey *survey) {
     size_t x = survey->fan->x = (size_t)__builtin_ctzll(sample->wide);
     size_t y = survey->fan->y = (size_t)__builtin_ctzll(sample->wide & (sample->wide - 1));
     int64_t side = (int64_t)sample->side[x];
-    if (sample->side[x] != sample->side[y] || (size_t)(side * side) != sample->cell_count ||
-        side < 5 * NARROWEST_WINDOW || arithmetic_magnitude(sample->low[x]) > FARTHEST_CORNER ||
+    if (sample->side[x] != sample->side[y] || side < SMALLEST_FAN ||
+        arithmetic_magnitude(sample->low[x]) > FARTHEST_CORNER ||
         arithmetic_magnitude(sample->low[y]) > FARTHEST_CORNER)
         return false;
-    for (size_t i = 0; i < sample->cell_count; i++)
-        if (sample->cells[i] == ZM_NO_CELL) return false;
     survey->low = (Pair){sample->low[x], sample->low[y]};
     survey->high = (Pair){survey->low.x + side - 1, survey->low.y + side - 1};
     survey->window = side / 10 < NARROWEST_WINDOW ? NARROWEST_WINDOW
                      : side / 10 > WIDEST_WINDOW  ? WIDEST_WINDOW
                                                   : side / 10;
     survey->last_stop = (2 * (side - survey->window) + WINDOW_STEP - 1) / WINDOW_STEP;
+    for (Pair at = survey->low; at.x <= survey->high.x; at.x++)
+        for (at.y = survey->low.y; at.y <= survey->high.y; at.y++)
+            if (value_at(survey, at) == ZM_NO_CELL) return false;
     return true;
 }
 
-bool fan_find(const Sample *sample, Fan *fan) {
-    Survey survey = {.sample = sample, .context = model_context(sample->model), .fan = fan};
+bool fan_find(const Sample *sample, size_t corner, Fan *fan) {
+    Survey survey = {.sample = sample,
+                     .cells = sample->cells + corner,
+                     .context = model_context(sample->model),
+                     .fan = fan};
     if (!begin_survey(&survey)) return false;
     Gap gap = {.from = -1};
     Sector next;

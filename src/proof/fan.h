@@ -42,8 +42,8 @@ typedef struct {
     size_t count; /* of sectors */
 } Fan;
 
-/* Reads it from the far edges of the table, so it may be wrong near the corner. False if there is
- * none. */
-bool fan_find(const Sample *sample, Fan *fan);
+/* For the plane of the two wide dimensions whose first cell is `corner`. It is read from the far
+ * edges, so it may be wrong near the corner. False if there is none. */
+bool fan_find(const Sample *sample, size_t corner, Fan *fan);
 
 #endif

@@ -56,10 +56,18 @@ static void write_residue_test(const Writer *writer, Residue residue, int64_t va
                  form_text(writer, residue.form, true), residue.modulus, value);
 }
 
+/* Such a row needs no case of its own. */
+static bool is_like_last(const int64_t *rows, int64_t row, int64_t count, int64_t length) {
+    return row + 1 < count && memcmp(rows + row * length, rows + (count - 1) * length,
+                                     (size_t)length * sizeof *rows) == 0;
+}
+
 static void write_sector(const Writer *writer, const Sector *sector) {
     bool has_rows = sector->row.modulus > 1;
     if (has_rows) text_add(writer->context, writer->text, "(");
     for (int64_t row = 0; row < sector->row.modulus; row++) {
+        if (is_like_last(sector->values, row, sector->row.modulus, sector->column.modulus))
+            continue;
         write_cycle(writer, sector->column, sector->values + row * sector->column.modulus);
         write_residue_test(writer, sector->row, row);
     }
@@ -70,8 +78,10 @@ static void write_sector(const Writer *writer, const Sector *sector) {
 static void write_border(const Writer *writer, const Border *border) {
     int64_t width = border->high - border->low + 1, period = border->along.modulus;
     bool by_lines = width <= period || !border->across.x || !border->across.y;
-    text_add(writer->context, writer->text, "(");
+    bool has_cases = (by_lines ? width : period) > 1;
+    if (has_cases) text_add(writer->context, writer->text, "(");
     for (int64_t line = 0; by_lines && line < width; line++) {
+        if (is_like_last(border->values, line, width, period)) continue;
         write_cycle(writer, border->along, border->values + line * period);
         if (line + 1 == width) break;
         text_add(writer->context, writer->text, " if ");
@@ -85,7 +95,7 @@ static void write_border(const Writer *writer, const Border *border) {
         write_body(writer, border->across, (Sequence){values, 1, border->low, (size_t)width, 1, 0});
         write_residue_test(writer, border->along, place);
     }
-    text_add(writer->context, writer->text, ")");
+    if (has_cases) text_add(writer->context, writer->text, ")");
 }
 
 static void write_until(const Writer *writer, const Border *border, int64_t end) {
@@ -111,15 +121,54 @@ static void write_fan(const Writer *writer) {
     }
 }
 
+/* The first cell of the plane for this choice of the narrow dimensions; false past the last. */
+static bool find_plane(const Sample *sample, size_t number, size_t *corner) {
+    *corner = 0;
+    for (size_t i = sample->model->dimension_count; i--;) {
+        if (sample->wide & variable_bit(i)) continue;
+        *corner += number % sample->side[i] * sample->stride[i];
+        number /= sample->side[i];
+    }
+    return number == 0;
+}
+
+static void write_plane_test(const Writer *writer, size_t corner) {
+    const Sample *sample = writer->sample;
+    const char *joint = " if ";
+    int64_t point[DIMENSION_LIMIT];
+    sample_point(sample, corner, point);
+    for (size_t i = 0; i < sample->model->dimension_count; i++) {
+        if ((sample->wide & variable_bit(i)) || sample->side[i] == 1) continue;
+        text_add(writer->context, writer->text, "%s%s == %" PRId64, joint,
+                 sample->model->dimensions[i].name, point[i]);
+        joint = " and ";
+    }
+    text_add(writer->context, writer->text, " else ");
+}
+
+static bool write_planes(const Writer *writer, Fan *fan) {
+    size_t corner = 0, next = 0;
+    for (size_t number = 1;; number++, corner = next) {
+        if (!fan_find(writer->sample, corner, fan)) return false;
+        bool is_last = !find_plane(writer->sample, number, &next);
+        if (!is_last) text_add(writer->context, writer->text, "(");
+        write_fan(writer);
+        if (is_last) return true;
+        text_add(writer->context, writer->text, ")");
+        write_plane_test(writer, corner);
+    }
+}
+
 bool guess_fan(const Sample *sample, Text *formula) {
     Context *context = model_context(sample->model);
     Fan *fan = memory_new(context, 1, sizeof *fan);
     Text base = {0};
-    if (fan && fan_find(sample, fan)) write_fan(&(Writer){sample, context, fan, &base});
-    if (base.count && sample->kind == ZM_OUTCOME)
-        guess_exceptions(sample, base.at, formula);
-    else if (base.count)
-        text_add(context, formula, "%s", base.at);
+    if (fan && write_planes(&(Writer){sample, context, fan, &base}, fan)) {
+        if (sample->kind == ZM_OUTCOME)
+            guess_exceptions(sample, text_string(&base), formula);
+        else
+            text_add(context, formula, "%s", text_string(&base));
+    }
     memory_free(context, base.at);
     memory_free(context, fan);
     return context_ok(context);

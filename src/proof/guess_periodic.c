@@ -138,10 +138,11 @@ static void write_values(Context *context, const char *name, const Sequence *seq
         if (list.count == 1) list.at[0] = llabs(list.at[0]);
     }
     if (list.count == 1) text_add(context, text, "%" PRId64, list.at[0]);
-    if (list.count > 1) {
-        write_number_list(context, words_span(&list), text);
-        text_add(context, text, "[%s %% %zu]", name, sequence->period);
-    }
+    bool is_remainder = true;
+    for (size_t r = 0; r < list.count; r++) is_remainder &= list.at[r] == (int64_t)r;
+    if (list.count > 1 && !is_remainder) write_number_list(context, words_span(&list), text);
+    if (list.count > 1)
+        text_add(context, text, is_remainder ? "%s %% %zu" : "[%s %% %zu]", name, sequence->period);
     memory_free(context, list.at);
 }
 

@@ -7,7 +7,7 @@
 enum { FEW_VALUES = 40, CASE_LIMIT = 20000 };
 /* In operations of isl; a million take about half a second. */
 enum { FIRST_EFFORT = 150000, CASE_EFFORT = 2000000, FULL_EFFORT = 12000000 };
-enum { USUAL_CASE_EFFORT = 10000, IMPATIENT_EFFORT = 500000 };
+enum { USUAL_CASE_EFFORT = 3000, IMPATIENT_EFFORT = 500000 };
 
 typedef enum { BY_VALUE, BY_RESIDUE, WHOLE } Stage;
 

@@ -4,7 +4,7 @@
 
 #include "proof/formula_engine.h"
 
-enum { NARROW = 32, FAN_SIDE = 420, CELL_LIMIT = 1 << 21 };
+enum { NARROW = 32, FAN_SIDE = 420, FAN_SIDE_WITH_RANGES = 160, CELL_LIMIT = 1 << 21 };
 
 bool referee_open(Referee *referee, const Model *model, const Rules *rules, double seconds) {
     *referee = (Referee){.context = context_fork(model_context(model), seconds), .model = model};
@@ -56,6 +56,15 @@ static bool has_ranges(const Model *model) {
     return !model->has_moves;
 }
 
+static size_t fan_side(const Model *model, uint64_t wide) {
+    double slices = 1;
+    for (size_t i = 0; i < model->dimension_count; i++)
+        if (model->varying & ~wide & variable_bit(i))
+            slices *= (double)(model->box.of[i].high - model->box.of[i].low + 1);
+    double side = has_ranges(model) ? FAN_SIDE_WITH_RANGES : FAN_SIDE;
+    return slices < 1 ? 0 : (size_t)(side / fmax(1, sqrt(slices / 4)));
+}
+
 static size_t wide_side(const Model *model, uint64_t wide, int level) {
     static const size_t sides[][SAMPLE_LEVELS] = {{120, 480, 2400, 16000},
                                                   {24, 48, 80, 128},
@@ -64,7 +73,7 @@ static size_t wide_side(const Model *model, uint64_t wide, int level) {
                                                   {4, 5, 6, 8}};
     size_t count = (size_t)__builtin_popcountll(wide & model->state_bits);
     bool has_params = wide & model->param_bits;
-    if (level == FAN_LEVEL) return FAN_SIDE;
+    if (level == FAN_LEVEL) return fan_side(model, wide);
     if (count <= 1 && has_params) return sides[0][level] / 3;
     if (count == 2 && !has_params && !has_ranges(model))
         return sides[1][level] * (level ? 3 : 2) / 2;
@@ -79,8 +88,9 @@ static bool choose_box(Sample *sample, int level) {
         if ((model->varying & variable_bit(i)) &&
             model->box.of[i].high - model->box.of[i].low >= NARROW)
             sample->wide |= variable_bit(i);
-    if (level == FAN_LEVEL && (__builtin_popcountll(model->varying) != 2 || has_ranges(model) ||
-                               (sample->wide & model->state_bits) != model->varying))
+    if (level == FAN_LEVEL &&
+        (__builtin_popcountll(sample->wide) != 2 || (sample->wide & ~model->state_bits) ||
+         fan_side(model, sample->wide) < SMALLEST_FAN))
         return false;
     sample->is_whole = true;
     sample->cell_count = 1;
@@ -182,7 +192,7 @@ static bool fill(Sample *sample, Referee *referee) {
 }
 
 bool sample_take(const Model *model, zm_value kind, int level, Sample *sample, Text *reason) {
-    static const double SECONDS_FOR_A_TABLE = 10;
+    static const double SECONDS_FOR_A_TABLE = 10, SECONDS_FOR_A_FAN = 1.5;
     Context *context = model_context(model);
     *sample = (Sample){.model = model, .kind = kind};
     if (!choose_box(sample, level)) {
@@ -191,7 +201,8 @@ bool sample_take(const Model *model, zm_value kind, int level, Sample *sample, T
         return context_ok(context);
     }
     Referee referee;
-    if (!referee_open(&referee, model, model->rules, SECONDS_FOR_A_TABLE) ||
+    if (!referee_open(&referee, model, model->rules,
+                      level == FAN_LEVEL ? SECONDS_FOR_A_FAN : SECONDS_FOR_A_TABLE) ||
         !fill(sample, &referee))
         sample_release(sample);
     referee_close(&referee, reason);

@@ -5,8 +5,8 @@
 #include "engine/solver.h"
 #include "proof/model.h"
 
-/* The table of FAN_LEVEL is a large one, and exists only for two variables and cheap cells. */
-enum { SAMPLE_LEVELS = 4, FAN_LEVEL = SAMPLE_LEVELS };
+/* The table of FAN_LEVEL is a large one, and exists only for two wide variables. */
+enum { SAMPLE_LEVELS = 4, FAN_LEVEL = SAMPLE_LEVELS, SMALLEST_FAN = 60 };
 
 typedef struct {
     const Model *model;

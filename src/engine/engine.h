@@ -91,6 +91,9 @@ typedef struct {
     /* Not a search, but it too declines when its allowance is spent, and may do with a larger one.
      */
     bool heeds_allowance;
+    /* It needs little memory and visits little more than a search would, so a search is worth a
+     * try only before a very long run. */
+    bool is_frugal;
 
     /* Must be quick: every engine is opened for every job. Gives NULL, after job_decline or a
      * failure, when the rules lack the shape. */

@@ -3,6 +3,10 @@
 
 #include "shape/path.h"
 
+/* The most values that are written out of a range that moves with the state, and of a comprehension
+ * whose elements may repeat. */
+enum { MOVING_RANGE_LIMIT = 9, REPEATING_LIMIT = 32 };
+
 /* Notes where each element of the list first appears. */
 static bool find_firsts(Path *path, const List *list, Note *note) {
     Context *context = path->context;
@@ -49,13 +53,17 @@ static Datum choose_from_tuple(Path *path, const Datum *source, Linear *rank) {
 static Linear choose_from_range(Path *path, const Expr *argument, const Datum *range) {
     Linear low = range->number, high = range->last;
     bool is_constant = !linear_reads(&low) && !linear_reads(&high);
-    if (is_constant && low.constant > high.constant) path_stop(path, PATH_DEAD);
+    bool has_fixed_length = memcmp(low.of, high.of, sizeof low.of) == 0;
+    if (has_fixed_length && low.constant > high.constant) path_stop(path, PATH_DEAD);
     uint64_t count = (uint64_t)high.constant - (uint64_t)low.constant + 1;
     const Note *note = path_note(path, argument);
     if (!note) return low;
-    bool can_unroll = is_constant && count <= UNROLL_LIMIT;
-    if (can_unroll && (count <= UNROLLED_RANGE || note->is_unrolled))
-        return linear_number(low.constant + (int64_t)path_choose(path, count));
+    bool can_unroll =
+        has_fixed_length && count <= (is_constant ? UNROLL_LIMIT : MOVING_RANGE_LIMIT);
+    if (can_unroll && ((is_constant && count <= UNROLLED_RANGE) || note->is_unrolled)) {
+        low.constant += (int64_t)path_choose(path, count);
+        return low;
+    }
 
     Growth from = path_growth(path, &low), to = path_growth(path, &high);
     Growth growth = {fmax(from.slope, to.slope), fmax(from.offset, to.offset)};
@@ -119,20 +127,46 @@ static const char COMPUTED_LIST[] = "an argument runs over a list that depends o
 
 static Datum choose(Path *path, const Expr *list, Linear *rank);
 
+static bool is_reversed_range(const Expr *list) {
+    return list->kind == EXPR_BUILTIN && list->builtin == BUILTIN_REVERSED &&
+           list->operands.at[0]->kind == EXPR_RANGE;
+}
+
+/* Whether the comprehension gives `value` before it comes to its source's element `index`. */
+static bool gives_earlier(Path *path, const Expr *list, const Datum *source, size_t index,
+                          const Datum *value) {
+    const Loop *loop = list->loops.at;
+    bool known = true;
+    for (size_t i = 0;
+         i < index && path_element(path, source, i, &path->locals[loop->variable->index]); i++) {
+        Datum earlier = path_evaluate(path, list->operands.at[0]);
+        if (path_same(path, &earlier, value, &known) &&
+            (!loop->filter || path_test(path, loop->filter)))
+            return true;
+    }
+    if (!known) path_give_up(path, COMPUTED_LIST);
+    return false;
+}
+
 static Datum choose_from_comprehension(Path *path, const Expr *list, Linear *rank) {
     const Loop *loop = list->loops.at;
     Datum chosen = choose(path, loop->source, rank);
     path->locals[loop->variable->index] = chosen;
     if (loop->filter && !path_test(path, loop->filter)) path_stop(path, PATH_DEAD);
-    if (!is_one_to_one(path, list->operands.at[0], loop->variable))
+    Datum value = path_evaluate(path, list->operands.at[0]);
+    if (is_one_to_one(path, list->operands.at[0], loop->variable)) return value;
+    Datum source = path_evaluate(path, loop->source);
+    if (source.kind != DATUM_LIST || list_count(source.list) > REPEATING_LIMIT ||
+        is_reversed_range(loop->source))
         path_give_up(path, COMPUTED_LIST);
-    return path_evaluate(path, list->operands.at[0]);
+    if (gives_earlier(path, list, &source, (size_t)rank->constant, &value))
+        path_stop(path, PATH_DEAD);
+    return value;
 }
 
 /* Each of the list's elements once. Ranks rise in the order of the list. */
 static Datum choose(Path *path, const Expr *list, Linear *rank) {
-    if (list->kind == EXPR_BUILTIN && list->builtin == BUILTIN_REVERSED &&
-        list->operands.at[0]->kind == EXPR_RANGE) {
+    if (is_reversed_range(list)) {
         Datum chosen = choose(path, list->operands.at[0], rank);
         *rank = path_add(path, linear_number(0), -1, *rank);
         return chosen;

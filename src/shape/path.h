@@ -105,7 +105,7 @@ typedef struct {
     size_t forks_passed;
     Symbol symbols[SYMBOL_LIMIT];
     Growth growth[SYMBOL_LIMIT];
-    const Expr *unrollable[SYMBOL_LIMIT]; /* for an argument over a short constant range */
+    const Expr *unrollable[SYMBOL_LIMIT]; /* for an argument over a short range of fixed length */
     size_t symbol_count;
     Linear constraints[CONSTRAINT_LIMIT];
     size_t constraint_count;

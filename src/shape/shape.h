@@ -10,8 +10,8 @@
  *     x >= m + 1, x <= 2m, i + x <= n:   (i, m) -> (i + x, x)   gain S[i + x] - S[i]
  *
  * An argument over a list, or over a constant range of at most UNROLLED_RANGE values, gets a piece
- * for each value. So does one over a constant range of a few thousand if it is used in a way that
- * is not linear. Any other is a symbol. */
+ * for each value. So does one over a constant range of a few thousand, or a short one such as
+ * x-2..x+2, if it is used in a way that is not linear. Any other is a symbol. */
 #ifndef ZERMELO_SHAPE_SHAPE_H
 #define ZERMELO_SHAPE_SHAPE_H
 

@@ -112,7 +112,7 @@ bool path_sum_comprehension(Path *path, const Expr *comprehension, Linear *sum) 
     *sum = ZERO;
     if (comprehension->loops.count != 1 || loop->filter || !may_sum(path, loop)) return false;
     Datum source = path_evaluate(path, loop->source);
-    if (!is_a_run(&source)) return false;
+    if (!is_a_run(&source)) return source.kind == DATUM_LIST && !list_count(source.list);
     if (!path_at_most(path, source.number, source.last)) return true;
     Round round = begin_round_over(path, loop, loop->variable, &source);
     Linear added = path_integer(path, comprehension->operands.at[0]);

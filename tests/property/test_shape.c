@@ -129,7 +129,8 @@ static bool check_state(const Subject *subject, const int64_t *state, int turn) 
     context_recover(subject->context);
     if (!ran) {
         const char *const OPAQUE_ERRORS[] = {"isqrt", "/ (", "[x*y]", "half(v"};
-        bool is_excused = false;
+        bool is_excused = !find_all(subject, shape->moves, state, turn, &ours) ||
+                          !find_all(subject, shape->ongoing, state, turn, &ours);
         for (size_t i = 0; i < COUNT_OF(OPAQUE_ERRORS); i++)
             is_excused |= strstr(subject->text, OPAQUE_ERRORS[i]) != NULL;
         expect(subject, state, is_excused, "an error outside the hazards");
@@ -192,7 +193,9 @@ static void write_move(Grammar *grammar, char name, bool scores, bool splits) {
             "(h in 0..y, k in h..h)@(h in 0..x, k in y-h..y-h)@"
             "(d in G, k in d[0]..y)@(h in 0..x, k in h..y)@(d in [[x, 1], [y, 1]], k in d)@"
             "(k in reversed(1..x))@(k in [j for j in 0..x if j != y])@(k in [j*j for j in 1..x])@"
-            "(k in [2*j - y for j in A if j < x])@(k in [j*j for j in -1..x])");
+            "(k in [2*j - y for j in A if j < x])@(k in [j*j for j in -1..x])@"
+            "(k in x-2..x+1)@(k in [x - j % 3 for j in A if j != y])@(k in [min(j, x) for j in "
+            "A])");
         scope_add(grammar->scope.integers, "k");
     }
     if (random_chance(&grammar->random, 40)) write_condition(grammar, " if ", "");

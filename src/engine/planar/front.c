@@ -297,6 +297,7 @@ static const char *describe_front(void *engine) {
 
 const Engine front_engine = {
     .name = "front",
+    .is_frugal = true,
     .open = open_front,
     .close = close_front,
     .estimate = estimate_front,

@@ -14,7 +14,7 @@ static const struct {
     double allowance; /* of one that cannot tell */
 } rounds[] = {{0.04, 0.03}, {2, 1}, {60, 15}, {INFINITY, INFINITY}};
 
-static const double AT_HAND = 2e-5, SEARCH_SHARE = 1.0 / 8, HOPELESS = 1e7;
+static const double AT_HAND = 2e-5, SEARCH_SHARE = 1.0 / 8, HOPELESS = 1e7, MOST_DISTRUST = 30;
 
 enum { MOST_EXPLANATIONS = 60 };
 
@@ -123,11 +123,12 @@ typedef struct {
     double least, other; /* the least cost of all, and of the others */
 } Pick;
 
-static Pick pick_known(const Dispatch *dispatch, const bool *has_run, double most_cost) {
+static Pick pick_known(const Dispatch *dispatch, const bool *has_run, size_t round) {
     Pick pick = {NO_ENGINE, INFINITY, INFINITY};
     for (size_t i = 0; engines[i]; i++) {
         if (engines[i]->is_open_ended || has_run[i]) continue;
         pick.least = fmin(pick.least, dispatch->costs[i]);
+        double most_cost = rounds[round + (round == 1 && engines[i]->is_frugal)].most_cost;
         if (dispatch->costs[i] > fmin(most_cost, HOPELESS)) continue;
         if (pick.index == NO_ENGINE || burden(dispatch, i) < burden(dispatch, pick.index))
             pick.index = i;
@@ -144,17 +145,33 @@ static bool is_beyond_work_limit(const Dispatch *dispatch, double cost) {
            cost > 1 + 4e-9 * (double)(context->work_limit - context_work(context));
 }
 
+/* An engine that gives up on one set of params after another is not tried first on the next. */
+static double distrust(const Dispatch *dispatch, size_t index, double cost) {
+    bool is_in_doubt = cost > rounds[0].most_cost && !dispatch->panel->has_given_up[index];
+    return is_in_doubt ? dispatch->solver->distrust[index] : 0;
+}
+
+static void note_attempt(Dispatch *dispatch, size_t index, double cost, Verdict verdict) {
+    double *added = &dispatch->solver->distrust[index];
+    if (verdict == ANSWERED) *added = 0;
+    if (verdict != DECLINED || dispatch->panel->has_given_up[index]) return;
+    dispatch->panel->has_given_up[index] = true;
+    *added = fmin(*added + cost, MOST_DISTRUST);
+}
+
 static Verdict run_known(Dispatch *dispatch, size_t round, double *least_left) {
     bool has_run[MOST_ENGINES] = {0};
     double allowance = dispatch->solver->is_forced ? (double)INFINITY : rounds[round].allowance,
            seconds;
     for (;;) {
         dispatch->request->allowance = allowance;
-        for (size_t i = 0; engines[i]; i++)
-            if (!engines[i]->is_open_ended && !has_run[i])
-                dispatch->costs[i] = estimate(dispatch, i);
+        for (size_t i = 0; engines[i]; i++) {
+            if (engines[i]->is_open_ended || has_run[i]) continue;
+            dispatch->costs[i] = estimate(dispatch, i);
+            dispatch->costs[i] += distrust(dispatch, i, dispatch->costs[i]);
+        }
         if (!context_ok(dispatch->job->context)) return FAILED;
-        Pick pick = pick_known(dispatch, has_run, rounds[round].most_cost);
+        Pick pick = pick_known(dispatch, has_run, round);
         *least_left = pick.least;
         if (pick.index == NO_ENGINE || is_beyond_work_limit(dispatch, dispatch->costs[pick.index]))
             return DECLINED;
@@ -163,6 +180,7 @@ static Verdict run_known(Dispatch *dispatch, size_t round, double *least_left) {
         dispatch->solver->spent[pick.index] += cost > pick.least ? 8 * cost : cost;
         Verdict verdict =
             run(dispatch, pick.index, fmin(allowance, fmax(pick.other, cost)), &seconds);
+        note_attempt(dispatch, pick.index, cost, verdict);
         if (verdict != DECLINED) return verdict;
         has_run[pick.index] = true;
         dispatch->is_out[pick.index] |= !engines[pick.index]->heeds_allowance;

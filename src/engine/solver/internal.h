@@ -15,7 +15,7 @@ typedef struct {
 /* The engines that are open on one job for one kind of value. */
 typedef struct {
     void *instances[MOST_ENGINES]; /* NULL when the rules lack the shape */
-    bool was_opened[MOST_ENGINES];
+    bool was_opened[MOST_ENGINES], has_given_up[MOST_ENGINES];
     size_t last;    /* that answered, or NO_ENGINE */
     double coasted; /* seconds that `last` has worked since it was chosen */
 } Panel;
@@ -46,7 +46,8 @@ struct Solver {
     VECTOR(Case *) cases; /* the current one first */
     bool is_excluded[MOST_ENGINES];
     bool is_forced;
-    double spent[MOST_ENGINES]; /* seconds, over all cases */
+    double spent[MOST_ENGINES];    /* seconds, over all cases */
+    double distrust[MOST_ENGINES]; /* seconds added to its cost, since it gave up on other params */
     double spent_probing;
     uint64_t explained[MOST_ENGINES]; /* a digest of what was last said about each */
     int explanations;

@@ -13,7 +13,7 @@ void trial_free(Context *context, Trial *trial) {
 static void begin(Oracle *oracle, int64_t work) {
     Context *attempt = &oracle->attempt;
     *attempt =
-        context_fork(oracle->caller, SECONDS_FOR_AN_ATTEMPT * (work > WORK_FOR_AN_ATTEMPT ? 3 : 1));
+        context_fork(oracle->caller, SECONDS_FOR_AN_ATTEMPT * (double)work / WORK_FOR_AN_ATTEMPT);
     attempt->work_done -= context_work(attempt); /* each attempt counts from 0 */
     attempt->work_limit = work;
     attempt->explain = NULL;

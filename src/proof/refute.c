@@ -2,7 +2,12 @@
  * sum of absolute values and then in order of declaration. */
 #include "proof/study.h"
 
-enum { FIRST_POSITIONS = 400, MOST_POSITIONS = 3000000, HEAPS_FOR_A_PERIOD = 1 << 16 };
+enum {
+    FIRST_POSITIONS = 400,
+    FEW_POSITIONS = 20000,
+    MOST_POSITIONS = 3000000,
+    HEAPS_FOR_A_PERIOD = 1 << 16
+};
 static const double FIRST_SECONDS = 2, MOST_SECONDS = 8;
 
 /* ---- Solving positions in order ---- */
@@ -235,10 +240,18 @@ static bool is_decided(const Study *study, const Claim *claim) {
     return claim->standing || !context_ok(model_context(study->model));
 }
 
-static void argue(Study *study, Claim *claim) {
+static bool has_few_positions(const Model *model) {
+    double count = 1;
+    for (size_t i = 0; i < model->dimension_count; i++)
+        count *= (double)(model->box.of[i].high - model->box.of[i].low + 1);
+    return count <= FEW_POSITIONS;
+}
+
+static void argue(Study *study, Claim *claim, bool is_known_to_hold) {
     Context *context = model_context(study->model);
     context->activity = "proving the formula";
     if (study_prove(study, claim)) claim->standing = CLAIM_PROVED;
+    if (is_known_to_hold) return;
     if (!is_decided(study, claim) && study_has_ground(study) && claim->argument.finding == POSSIBLE)
         refute_by_induction(study, claim);
     if (is_decided(study, claim) || claim->formula.value->kind == TERM_UNKNOWN) return;
@@ -262,8 +275,12 @@ bool study_judge(Study *study, const Rules *parsed, Claim *claim) {
     Context *context = model_context(study->model);
     Text error = {0};
     bool is_complete = false;
-    walk_positions(study, parsed, FIRST_POSITIONS, FIRST_SECONDS, claim, &is_complete, &error);
-    if (!is_decided(study, claim) && !error.count) argue(study, claim);
+    long first = has_few_positions(study->model) ? FEW_POSITIONS : FIRST_POSITIONS;
+    walk_positions(study, parsed, first, FIRST_SECONDS, claim, &is_complete, &error);
+    /* With every position solved, an induction would only add a certificate. */
+    study->model->terms->is_impatient = is_complete;
+    if (!is_decided(study, claim) && !error.count) argue(study, claim, is_complete);
+    study->model->terms->is_impatient = false;
     if (!is_decided(study, claim) && !error.count && !is_complete)
         walk_positions(study, parsed, MOST_POSITIONS, MOST_SECONDS, claim, &is_complete, &error);
     if (!is_decided(study, claim) && is_complete) {

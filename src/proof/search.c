@@ -257,10 +257,13 @@ static bool try_table(Search *search, const Model *model, int level) {
     search->is_done = is_confirmed(search, &sample);
     if (!search->is_done) guess_on(search, &sample, level);
     sample_release(&sample);
-    /* A long chain of sectors may yet have a shorter form. */
-    search->is_done |= level == FAN_LEVEL
-                           ? is_content(search, 2 * SHORT_LENGTH)
-                           : is_proved(search) || (sample.is_whole && search->best->standing);
+    const Claim *best = search->best;
+    if (level != FAN_LEVEL)
+        search->is_done |= is_proved(search) || (sample.is_whole && best->standing);
+    else if (best->standing == CLAIM_CHECKED) /* no table is larger */
+        search->is_done |= best->argument.finding != TOO_HARD;
+    else /* a long chain of sectors may yet have a shorter form */
+        search->is_done |= is_content(search, 2 * SHORT_LENGTH);
     return true;
 }
 

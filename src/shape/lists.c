@@ -108,6 +108,10 @@ static Datum index_list(Path *path, const Expr *expr) {
     if (!path_runs(path)) return list;
     if (table) return datum_number(path_table_term(path, SYMBOL_ELEMENT, table, index));
     if (!linear_reads(&index)) return fixed_element(path, &list, (size_t)index.constant);
+    const Table *differences = has_table ? path_differences(path, list.list) : NULL;
+    if (differences)
+        return datum_number(path_add(path, path_number(path, list.list->at[0].number), 1,
+                                     path_table_term(path, SYMBOL_PREFIX, differences, index)));
     if (count > SHORT_LIST) return path_defer(path, expr);
     size_t at = 0;
     while (at + 1 < count && !path_at_most(path, index, linear_number((int64_t)at))) at++;

@@ -201,9 +201,26 @@ Linear path_number(Path *path, int64_t number) {
     return linear_number(0);
 }
 
+/* Whether a prefix sum is paired off with an earlier one: together they are the sum of a slice,
+ * which is no larger than either may be. */
+static bool closes_a_slice(const Path *path, const Linear *form, size_t symbol, unsigned *paired) {
+    const Symbol *own = &path->symbols[symbol];
+    for (size_t i = 0; own->kind == SYMBOL_PREFIX && i < symbol; i++) {
+        const Symbol *other = &path->symbols[i];
+        if (*paired >> i & 1 || other->kind != SYMBOL_PREFIX || other->table != own->table ||
+            form->of[i] != -form->of[symbol])
+            continue;
+        *paired |= 1U << i | 1U << symbol;
+        return true;
+    }
+    return false;
+}
+
 Growth path_growth(const Path *path, const Linear *form) {
     Growth growth = {0, fabs((double)form->constant)};
+    unsigned paired = 0;
     for (size_t i = 0; i < path->symbol_count; i++) {
+        if (closes_a_slice(path, form, i, &paired)) continue;
         growth.slope += fabs((double)form->of[i]) * path->growth[i].slope;
         growth.offset += fabs((double)form->of[i]) * path->growth[i].offset;
     }

@@ -60,9 +60,9 @@ typedef struct {
     bool is_examined, is_static, has_loops; /* static: it reads only params and constants */
     bool has_value, is_opaque, is_unrolled, is_no_sum;
     Value value;
-    bool has_table, has_span;
+    bool has_table, has_differences, has_span;
     Interval span; /* of a list's values */
-    const Table *table;
+    const Table *table, *differences;
     const size_t *firsts; /* the indices of a list's elements, without repeats */
     size_t first_count;
 } Note;
@@ -195,6 +195,9 @@ bool path_contains(Path *path, const Datum *list, const Datum *element, bool *kn
 
 /* NULL if the list's sums could overflow. */
 const Table *path_table(Path *path, const List *list);
+/* The differences between neighbours in a list that is not empty. Their sums often fit where the
+ * list's own do not, as when it holds prefix sums. NULL if they do not. */
+const Table *path_differences(Path *path, const List *list);
 /* Outside the list is a hazard. */
 void path_check_index(Path *path, Linear index, size_t count);
 /* An element or a prefix sum at a valid index. */

@@ -43,6 +43,18 @@ const Table *path_table(Path *path, const List *list) {
     return note->table;
 }
 
+const Table *path_differences(Path *path, const List *list) {
+    Note *note = path_note(path, list);
+    if (!note || note->has_differences) return note ? note->differences : NULL;
+    note->has_differences = true;
+    int64_t *values = path_new(path, list->count, sizeof *values);
+    for (size_t i = 1; values && i < list->count; i++)
+        if (__builtin_sub_overflow(list->at[i].number, list->at[i - 1].number, &values[i - 1]))
+            return NULL;
+    if (values) note->differences = make_table(path, values, list->count - 1, false);
+    return note->differences;
+}
+
 Linear path_table_term(Path *path, SymbolKind kind, const Table *table, Linear index) {
     if (!path_runs(path)) return ZERO;
     unsigned reads = path_reads(path, &index);

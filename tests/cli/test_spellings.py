@@ -6,7 +6,15 @@ ROW = "a=" + ",".join(str(i * i * 7 % 23 - 5) for i in range(24))
 PILES = "param a[]\nN = len(a)\nstate i = 0, m = 1\n"
 TAKE = "move take(x in 1..2*m) if i + x <= N:\n    m = max(m, x)\n"
 
+LARGE = "a=" + ",".join(str((i * i * 7 % 23 + 9) * 10**16) for i in range(36))
+
 SPELLINGS = [
+    ("capped", LARGE, PILES + TAKE + "    gain sum(a[i:i+x]) - x; i += x"),
+    (
+        "capped",
+        LARGE,
+        PILES + "S = [sum(a[k:]) for k in 0..N]\n" + TAKE + "    gain S[i] - S[i+x]; i += x",
+    ),
     ("capped", ROW, PILES + TAKE + "    for k in 1..x: gain a[i]; i += 1"),
     ("capped", ROW, PILES + TAKE + "    j = i + x\n    while i < j: gain a[i]; i += 1"),
     ("capped", ROW, PILES + TAKE + "    gain sum(a[i:][:x]); i += x"),

@@ -115,7 +115,8 @@ static bool choose_residues(Pair u, Pair v, Sector *sector) {
     return true;
 }
 
-static bool read_sector(const Survey *survey, Pair window, Sector *sector) {
+static bool read_sector(const Survey *survey, int64_t stop, Sector *sector) {
+    Pair window = window_at(survey, stop);
     Pair first = shortest_shift(survey, window, (Pair){0, 0});
     if (!(first.x || first.y) ||
         !choose_residues(first, shortest_shift(survey, window, first), sector))
@@ -128,7 +129,9 @@ static bool read_sector(const Survey *survey, Pair window, Sector *sector) {
     }
     for (int64_t i = 0; i < count; i++)
         if (sector->values[i] < 0) return false;
-    return window_fits(survey, sector, window);
+    /* In one window alone, a border can pass for a lattice with long shifts. */
+    return window_fits(survey, sector, window) &&
+           window_fits(survey, sector, window_at(survey, stop + 2));
 }
 
 /* ---- Borders ---- */
@@ -267,7 +270,7 @@ bool fan_find(const Sample *sample, size_t corner, Fan *fan) {
             gap.from = gap.to;
             continue;
         }
-        if ((gap.before && gap.to == gap.from + 1) || !read_sector(&survey, window, &next))
+        if ((gap.before && gap.to == gap.from + 1) || !read_sector(&survey, gap.to, &next))
             continue;
         if (fan->count == SECTOR_LIMIT) return false;
         fan->sectors[fan->count] = next;

@@ -250,6 +250,13 @@ class HugePositions(ProofTest):
             self.solve(TAKE_UP_TO_K, 10**12, BIG)["best"], [f"take({BIG % (10**12 + 1)})"]
         )
 
+    def test_best_moves_after_one_that_search_finds_at_once(self):
+        rules = "state a, b, c\n"
+        rules += "".join(f"move {v}_(to in 0..{v}-1): {v} = to\n" for v in "abc")
+        self.assertEqual(self.solve(rules, BIG, 5, 6)["best"], ["a_(3)"])
+        heaps = [2**59 + low for low in (1, 2, 4)]
+        self.assertEqual(self.solve(rules, *heaps)["best"], ["a_(6)", "b_(5)", "c_(3)"])
+
     def test_moves_of_several_arguments_keep_rule_order(self):
         rules = TWO_HEAPS + "move c(k in 1..x, d in [1, 0]) if k % 2 == d: x -= k\n"
         rules += "move e(k in 1..x, d in [1, 0]): x, y = 0, 0\n"

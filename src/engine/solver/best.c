@@ -28,6 +28,8 @@ typedef struct {
     Haste haste;
     int64_t distance;
     size_t group_size;
+    const Move *only;
+    size_t walked, visited, skipped; /* moves of this component: all, the best, and not to repeat */
     VECTOR(Candidate) candidates;
     Words arguments, after, distances;
     Batch batch;
@@ -35,6 +37,7 @@ typedef struct {
 
 static bool visit_arguments(void *user, const Move *move, Span arguments) {
     Walk *walk = user;
+    if (walk->visited++ < walk->skipped) return true;
     walk->is_stopped = !walk->visit(walk->user, &(Play){walk->component_index, move, arguments});
     return !walk->is_stopped;
 }
@@ -80,8 +83,29 @@ static bool judge_group(Walk *walk) {
     return !walk->is_stopped;
 }
 
+static Verdict ask_engine_for_moves(Walk *walk, const Move *only);
+
+/* A search may find one winning move at once where the rest are too many to walk through. */
+static bool hands_over(Walk *walk) {
+    Solver *solver = walk->solver;
+    if (++walk->walked < LARGEST_GROUP || (walk->walked & (walk->walked - 1)) ||
+        walk->ask == ASK_MARGIN || walk->haste != ANY_BEST ||
+        position_component_count(walk->position) != 1 ||
+        !solver_seek_move_lister(solver, walk->ask, walk->position, 1e-5 * (double)walk->walked))
+        return false;
+    walk->skipped = walk->visited;
+    walk->visited = 0;
+    if (ask_engine_for_moves(walk, walk->only) == DECLINED) {
+        walk->visited = walk->skipped;
+        return false;
+    }
+    walk->candidates.count = 0;
+    return true;
+}
+
 static bool add_candidate(void *user, const Step *step) {
     Walk *walk = user;
+    if (hands_over(walk)) return false;
     Context *context = walk->solver->context;
     bool ok = walk->ask == ASK_GRUNDY
                   ? batch_add_each(walk->solver, &walk->batch, step->parts.at, step->part_count)
@@ -149,6 +173,8 @@ static bool walk_best(Walk *walk, const Move *only, int64_t value) {
     Batch components = {0};
     walk->component = position_state(walk->position);
     walk->group_size = FIRST_GROUP;
+    walk->only = only;
+    walk->walked = walk->visited = walk->skipped = 0;
     walk->is_stopped = is_over(solver, walk->position);
     if (walk->ask == ASK_GRUNDY && batch_add_each(solver, &components, walk->component,
                                                   position_component_count(walk->position)))

@@ -278,6 +278,24 @@ Verdict solver_dispatch(Solver *solver, Ask ask, Want want, Request *request) {
     return verdict == DECLINED && want != WANT_TABLE ? refuse(&dispatch, least) : verdict;
 }
 
+bool solver_seek_move_lister(Solver *solver, Ask ask, Span position, double seconds) {
+    Case *current = solver_case(solver);
+    int64_t value = 0;
+    Request request = {.positions = &position, .count = 1, .values = &value, .allowance = seconds};
+    Dispatch dispatch = {.solver = solver,
+                         .job = &current->job,
+                         .panel = &current->panels[ask],
+                         .ask = ask,
+                         .want = WANT_VALUES,
+                         .request = &request};
+    double spent = 0;
+    for (size_t i = 0; engines[i]; i++)
+        if (engines[i]->moves_to && estimate(&dispatch, i) <= seconds &&
+            run(&dispatch, i, seconds, &spent) == ANSWERED)
+            return true;
+    return false;
+}
+
 int64_t work_cap_set(Context *context, double seconds) {
     int64_t previous = context->work_limit,
             limit = context_work(context) + (int64_t)(seconds * 1e9);

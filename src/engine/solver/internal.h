@@ -67,6 +67,8 @@ typedef enum { WANT_VALUES, WANT_TABLE, WANT_DISTANCES } Want;
 
 /* Runs the cheapest engines until one answers. Only a table can be DECLINED. */
 Verdict solver_dispatch(Solver *solver, Ask ask, Want want, Request *request);
+/* Lets an engine that can name moves answer, if one does within about `seconds`. */
+bool solver_seek_move_lister(Solver *solver, Ask ask, Span position, double seconds);
 
 /* Positions that are asked about together. Zeroed, it is empty. */
 typedef struct {

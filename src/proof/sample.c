@@ -206,6 +206,7 @@ bool sample_take(const Model *model, zm_value kind, int level, Sample *sample, T
         !fill(sample, &referee))
         sample_release(sample);
     referee_close(&referee, reason);
+    if (!context_ok(context)) sample_release(sample);
     return context_ok(context);
 }
 

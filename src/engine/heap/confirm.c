@@ -101,7 +101,7 @@ static int64_t first_without(Context *context, Confirmer *confirmer, const Spars
     if (first_bit(wanted) >= count) return count;
     if (!known->count && !choose_witnesses(context, confirmer, sparse->game, value)) return 0;
     size_t used = clear_covered(confirmer->bits.at, position, known->at, known->count, wanted);
-    *work += 20 + 2 * (int64_t)used;
+    *work += 40 + 3 * (int64_t)used;
     for (int64_t lane; (lane = first_bit(wanted)) < count;) {
         int64_t lag = sparse_find_option(context, sparse, start + lane, value, 0, work);
         if (!lag) return lane;

@@ -6,7 +6,7 @@
 #include "engine/heap/sparse.h"
 
 /* Heaps are guessed a block at a time, and confirmed a run at a time. */
-enum { BLOCK = 128, RUN = 512, RUN_WORDS = RUN / 64 };
+enum { BLOCK = 128, RUN = 1024, RUN_WORDS = RUN / 64 };
 
 /* Rare heaps of one value, as distances from a heap back to the other part of its split. */
 typedef struct {
@@ -24,8 +24,8 @@ typedef void GatherOptions(const uint8_t *plane, unsigned source, const LagGroup
 SIMD_DECLARE(GatherOptions, heap_gather_options);
 
 /* Clears from `wanted` the RUN bits that start at each bit `position + offsets[i]`, stopping early
- * once none is left. It may
- * overlook a few bits, which costs the caller only time. Returns the number of offsets used. */
+ * once none is left. It may overlook a few bits, which costs the caller only time. Returns the
+ * number of offsets used. */
 typedef size_t ClearCovered(const uint64_t *bits, int64_t position, const int64_t *offsets,
                             size_t count, uint64_t wanted[RUN_WORDS]);
 SIMD_DECLARE(ClearCovered, heap_clear_covered);

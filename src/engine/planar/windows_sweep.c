@@ -212,7 +212,7 @@ static inline bool solve_point(WindowTable *table, Point point, int64_t cell) {
 
 static bool sweep(WindowTable *table) {
     const Region *region = table->region;
-    int64_t work = 10 * (int64_t)table->tracks.count + 1;
+    int64_t work = (table->margins ? 40 : 15) * (int64_t)table->tracks.count + 1;
     for (size_t depth = region->rows.count; depth-- > 0;) {
         const RegionRow *row = &region->rows.at[depth];
         Point point = {region->top - (int64_t)depth, row->places.low};

@@ -6,7 +6,7 @@
 #include "engine/search/graph.h"
 #include "engine/search/memo.h"
 
-enum { WORK_PER_MOVE = 40 };
+enum { WORK_PER_MOVE = 40, WORK_PER_COMPONENT = 400 };
 
 typedef enum { UNTESTED, ALIVE, DEAD } Life;
 
@@ -44,7 +44,8 @@ static bool add_number(Sums *self, const uint64_t *key, Words *numbers) {
     if (!number) return false;
     if (*number == MEMO_UNKNOWN) {
         Component component = {.key = self->keys.count};
-        if (!keys_add(self->context, &self->keys, key) ||
+        if (!context_tick(self->context, WORK_PER_COMPONENT) ||
+            !keys_add(self->context, &self->keys, key) ||
             !VECTOR_PUSH(self->context, self->components, component))
             return false;
         *number = (int64_t)self->components.count - 1;

@@ -3,18 +3,18 @@
  * first winning move to be settled, and a loss that of its last move. */
 #include "engine/search/walks.h"
 
-enum { WORK_PER_MOVE = 80, WORK_PER_POSITION = 150, MOST = INT32_MAX };
+enum { WORK_PER_MOVE = 50, WORK_PER_POSITION = 150, MOST = INT32_MAX };
 
 typedef struct {
-    uint32_t last_edge;  /* of those that lead here, counted from 1 */
+    uint32_t arrivals;   /* how many moves lead here; once they are reversed, where they end */
     uint32_t open_moves; /* not yet known to lose */
     uint32_t distance;
     zm_outcome outcome; /* a draw until it is settled */
 } Node;
 
+/* A move, by the node at its other end. */
 typedef struct {
-    uint32_t from : 31, again : 1;
-    uint32_t earlier; /* with the same target, counted from 1 */
+    uint32_t node : 31, again : 1;
 } Edge;
 
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
     Memo numbers;
     Keys keys; /* in the order of the nodes */
     VECTOR(Node) nodes;
-    VECTOR(Edge) edges;
+    VECTOR(Edge) edges; /* in the order of their sources, and then reversed, of their targets */
     VECTOR(uint32_t) settled;
     uint32_t current;
 } Analysis;
@@ -49,9 +49,9 @@ static bool add_edge(void *user, const Successor *successor) {
         return context_fail(self->context, ZM_LIMIT,
                             "play can cycle, and there are more than %d moves to analyse", MOST);
     if (!find_node(self, successor->keys, &target)) return false;
-    Edge edge = {self->current & MOST, successor->again, self->nodes.at[target].last_edge};
-    if (!VECTOR_PUSH(self->context, self->edges, edge)) return false;
-    self->nodes.at[target].last_edge = (uint32_t)self->edges.count;
+    if (!VECTOR_PUSH(self->context, self->edges, (Edge){target & MOST, successor->again}))
+        return false;
+    self->nodes.at[target].arrivals++;
     self->nodes.at[self->current].open_moves++;
     return context_tick(self->context, WORK_PER_MOVE);
 }
@@ -77,16 +77,40 @@ static bool list_positions(Analysis *self, const uint64_t *root) {
     return true;
 }
 
+/* A counting sort, so that the moves into a position lie side by side in memory. */
+static bool reverse_edges(Analysis *self) {
+    Node *nodes = self->nodes.at;
+    Edge *reversed = memory_new(self->context, self->edges.count, sizeof *reversed);
+    if (!reversed) return false;
+    for (uint32_t i = 0, start = 0; i < self->nodes.count; i++) {
+        uint32_t count = nodes[i].arrivals;
+        nodes[i].arrivals = start;
+        start += count;
+    }
+    for (size_t from = 0, at = 0; at < self->edges.count; from++) {
+        if (!context_tick(self->context, 10 * (int64_t)nodes[from].open_moves)) break;
+        for (size_t end = at + nodes[from].open_moves; at < end; at++) {
+            Edge edge = self->edges.at[at];
+            reversed[nodes[edge.node].arrivals++] = (Edge){from & MOST, edge.again};
+        }
+    }
+    memory_free(self->context, self->edges.at);
+    self->edges.at = reversed;
+    return context_ok(self->context);
+}
+
 static bool spread_results(Analysis *self) {
     for (size_t i = 0; i < self->settled.count; i++) {
-        Node node = self->nodes.at[self->settled.at[i]];
-        for (uint32_t at = node.last_edge; at; at = self->edges.at[at - 1].earlier) {
-            Edge edge = self->edges.at[at - 1];
-            Node *from = &self->nodes.at[edge.from];
+        uint32_t number = self->settled.at[i];
+        Node node = self->nodes.at[number];
+        for (uint32_t at = number ? self->nodes.at[number - 1].arrivals : 0; at < node.arrivals;
+             at++) {
+            Edge edge = self->edges.at[at];
+            Node *from = &self->nodes.at[edge.node];
             zm_outcome outcome = (zm_outcome)(edge.again ? node.outcome : -node.outcome);
-            if (!context_tick(self->context, 30)) return false;
+            if (!context_tick(self->context, 10)) return false;
             if (from->outcome == ZM_DRAW && (outcome == ZM_WIN || --from->open_moves == 0) &&
-                !settle(self, edge.from, outcome, node.distance + 1))
+                !settle(self, edge.node, outcome, node.distance + 1))
                 return false;
         }
     }
@@ -106,8 +130,8 @@ static bool store_results(Analysis *self, Memo *values) {
 
 static Verdict analyse(Graph *graph, const uint64_t *root, const Memo *known, Memo *values) {
     Analysis self = {.graph = graph, .context = graph->job->context, .known = known};
-    bool is_done =
-        list_positions(&self, root) && spread_results(&self) && store_results(&self, values);
+    bool is_done = list_positions(&self, root) && reverse_edges(&self) && spread_results(&self) &&
+                   store_results(&self, values);
     memo_free(self.context, &self.numbers);
     memory_free(self.context, self.keys.at);
     memory_free(self.context, self.nodes.at);

@@ -94,10 +94,16 @@ static bool is_strong_probable_prime(uint64_t n, uint64_t base) {
  * Webster, 2017). */
 bool arithmetic_is_prime(int64_t n) {
     static const int bases[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37};
+    enum { FASTER_BY_DIVISION = 1 << 24 };
     if (n < 2) return false;
     for (size_t i = 0; i < COUNT_OF(bases); i++)
         if (n % bases[i] == 0) return n == bases[i];
-    for (size_t i = 0; i < COUNT_OF(bases) && n >= 41 * 41; i++)
+    if (n < FASTER_BY_DIVISION) {
+        uint32_t factor = 41;
+        while (factor * factor <= (uint32_t)n && (uint32_t)n % factor) factor += 2;
+        return factor * factor > (uint32_t)n;
+    }
+    for (size_t i = 0; i < COUNT_OF(bases); i++)
         if (!is_strong_probable_prime((uint64_t)n, (uint64_t)bases[i])) return false;
     return true;
 }

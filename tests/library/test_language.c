@@ -70,6 +70,8 @@ static void expressions_have_pythons_values(void **state) {
         {"abs(-3), isqrt(10**18 - 1), popcount(-7)", "3 999999999 3"},
         {"[n for n in -1..30 if isprime(n)], isprime(2**61 - 1), isprime(3215031751)",
          "2 3 5 7 11 13 17 19 23 29 1 0"},
+        {"sum(isprime(n) for n in 1..10000), sum(isprime(2**24 + k) for k in -3000..3000)",
+         "1229 360"},
         {"divisors(36), divisors(1), len(divisors(10**18)), digits(907), digits(0)",
          "1 2 3 4 6 9 12 18 36 1 361 9 0 7 0"},
         {"indices(\"abc\"), sorted(\"cab\"), reversed(\"ab\") * 2, text([104, 105])",

@@ -209,14 +209,11 @@ static inline Seq of_length(Run *run, Seq list, int64_t count) {
 static inline Seq divisors(Run *run, int64_t n) {
     if (n < 1) return fail_list(run);
     Seq own = push_number(run, no_list(), 1);
-    bool is_last = is_prime(n);
-    for (int64_t factor = 2; n > 1 && running(run); factor += 1 + (factor > 2)) {
-        if (is_last) factor = n;
-        if (n % factor) continue;
+    for (int64_t factor = 2; n > 1 && running(run);) {
+        factor = least_factor(run, n, factor);
         for (int32_t count = own.count, next = 0; n % factor == 0; n /= factor)
             for (int32_t i = 0; i < count; i++)
                 own = push_number(run, own, number_at(run, own, next++) * factor);
-        is_last = is_prime(n);
     }
     return disown(run, sort(run, own, 1), 1);
 }

@@ -139,6 +139,11 @@ static inline bool is_prime(int64_t number) {
     if (number < 2) return false;
     for (int i = 0; i < 12; i++)
         if (n % bases[i] == 0) return n == bases[i];
+    if (n < 1 << 22) {
+        uint32_t factor = 41;
+        while (factor * factor <= (uint32_t)n && (uint32_t)n % factor) factor += 2;
+        return factor * factor > (uint32_t)n;
+    }
     int twos = __builtin_ctzll(n - 1);
     for (int i = 0; i < (n < 3000000000U ? 4 : 12); i++) {
         uint64_t x = 1, base = bases[i];
@@ -149,6 +154,15 @@ static inline bool is_prime(int64_t number) {
         if (x != n - 1) return false;
     }
     return true;
+}
+
+/* No factor of n is below `from`, which is prime. Small numbers divide faster in 32 bits. */
+static inline int64_t least_factor(Run *run, int64_t n, int64_t from) {
+    bool is_small = n < 1 << 26;
+    if (!is_small && is_prime(n)) return n;
+    for (int64_t factor = from; factor * factor <= n && running(run); factor += 1 + (factor > 2))
+        if ((is_small ? (uint32_t)n % (uint32_t)factor : n % factor) == 0) return factor;
+    return n;
 }
 
 static inline int outcome_for(Run *run, int turn, int64_t winner) {

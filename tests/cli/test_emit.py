@@ -1,6 +1,6 @@
 """Emitted programs compile without warnings, and print what `judge` prints.
 
-$ZERMELO_CASES, set to anything, tries every problem and not just a few."""
+$ZERMELO_CASES above 1 tries every problem and not just a few."""
 
 import os
 import shutil
@@ -9,7 +9,7 @@ import subprocess
 from program import PATIENCE, ROOT, ProgramTest, main
 
 WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Werror"]
-EVERYTHING = bool(os.environ.get("ZERMELO_CASES"))
+EVERYTHING = float(os.environ.get("ZERMELO_CASES", 1)) > 1
 PROBLEMS = ["codeforces-142D", "leetcode-913", "leetcode-2868", "leetcode-375", "luogu-P10506"]
 
 SCORING = """

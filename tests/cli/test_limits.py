@@ -8,8 +8,8 @@ from program import SANITIZED, ProgramTest, main
 
 # For each engine, a job of its shape that is far too big.
 JOBS = {
-    "plain": "solve chomp 30,30,30,30,30,30,30,30,30,30,30,30",
-    "search": "solve chomp 30,30,30,30,30,30,30,30,30,30,30,30",
+    "plain": "solve king 1e9 1e9",
+    "search": "solve king 1e9 1e9",
     "compiled-search": "solve chomp 30,30,30,30,30,30,30,30,30,30,30,30",
     "sweep": "table euclid a=1..30000 b=1..30000 --value grundy --count",
     "steps": "table king x=0..50000000 y=0..50000000 --count",

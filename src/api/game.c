@@ -75,7 +75,8 @@ zm_status zm_game_open(zm_context *context, const char *name, zm_game **game) {
     *game = NULL;
     struct stat file;
     Text text = {0};
-    if ((stat(name, &file) == 0 && !S_ISDIR(file.st_mode)) || strchr(name, '/')) {
+    bool is_file = (stat(name, &file) == 0 && !S_ISDIR(file.st_mode)) || strchr(name, '/');
+    if (is_file) {
         text_read_file(context, name, RULES_SIZE_LIMIT, &text);
     } else if (octal_looks_like_code(name)) {
         octal_write_rules(context, name, &text);
@@ -84,6 +85,10 @@ zm_status zm_game_open(zm_context *context, const char *name, zm_game **game) {
         if (rules) text_add_bytes(context, &text, rules, strlen(rules));
     }
     if (context_ok(context)) *game = game_new(context, name, text.at, text.count);
+    for (size_t i = 0; is_file && !context_ok(context) && bundled_game(i); i++)
+        if (strcmp(bundled_game(i)->game_name, name) == 0)
+            context_add_detail(context, "\nThe file `%s` here hides the bundled game of that name.",
+                               name);
     memory_free(context, text.at);
     return context->status;
 }

@@ -87,6 +87,10 @@ class Catalogue(ProgramTest):
         self.assertEqual(len(games), len(list(ROOT.glob("games/*.game"))))
         self.assertEqual(len(self.output("list").splitlines()), len(games))
 
+    def test_a_file_that_hides_a_bundled_game_is_named(self):
+        self.write("king", b"\x7fELF\0")
+        self.refused("hides the bundled game", "solve", "king", 1, 1)
+
     def test_show(self):
         self.assertEqual(self.output("show", "king"), (ROOT / "games/king.game").read_text())
         self.refused("--json", "show", "king", "--json")

@@ -35,6 +35,7 @@ static bool forget_witnesses(Context *context, Confirmer *confirmer, const Spars
     confirmer->width = ((3 * lag / RUN + 2) | 1) * RUN;
     for (unsigned value = 0; value < sparse->bound; value++) {
         confirmer->witnesses[value].count = 0;
+        for (int r = 0; r < 8; r++) confirmer->witnesses[value].by_remainder[r].count = 0;
         confirmer->recent[value] = (ValueCount){value, 0};
         confirmer->first_small[value] = 0;
     }
@@ -47,10 +48,17 @@ static bool forget_witnesses(Context *context, Confirmer *confirmer, const Spars
     return true;
 }
 
+static bool add_witness(Context *context, Witnesses *witnesses, int64_t offset) {
+    if (!VECTOR_PUSH(context, witnesses->by_remainder[offset & 7], (int32_t)(offset >> 3)))
+        return false;
+    witnesses->count++;
+    return true;
+}
+
 /* Chooses enough witnesses to cover the average heap COVERINGS times. */
 static bool choose_witnesses(Context *context, Confirmer *confirmer, const HeapGame *game,
                              Nimber value) {
-    Words *witnesses = &confirmer->witnesses[value];
+    Witnesses *witnesses = &confirmer->witnesses[value];
     int64_t to_cover = COVERINGS * confirmer->longest_lag;
     for (size_t i = 0; i < confirmer->bound && confirmer->recent[i].count; i++) {
         ValueCount large = confirmer->recent[i];
@@ -59,7 +67,7 @@ static bool choose_witnesses(Context *context, Confirmer *confirmer, const HeapG
             for (size_t j = 0; j < game->splits.count; j++) {
                 if (to_cover <= 0 || witnesses->count >= MOST_WITNESSES / 2) return true;
                 int64_t lag = small + game->splits.at[j];
-                if (!VECTOR_PUSH(context, *witnesses, large.value * confirmer->width - lag))
+                if (!add_witness(context, witnesses, large.value * confirmer->width - lag))
                     return false;
                 to_cover -= large.count;
             }
@@ -97,19 +105,22 @@ static int64_t first_without(Context *context, Confirmer *confirmer, const Spars
                              int64_t *work) {
     ClearCovered *clear_covered = SIMD_PICK(context, heap_clear_covered);
     int64_t start = (int64_t)sparse->values.count, position = start - confirmer->base;
-    Words *known = &confirmer->witnesses[value];
+    Witnesses *known = &confirmer->witnesses[value];
     if (first_bit(wanted) >= count) return count;
     if (!known->count && !choose_witnesses(context, confirmer, sparse->game, value)) return 0;
-    size_t used = clear_covered(confirmer->bits.at, position, known->at, known->count, wanted);
-    *work += 40 + 3 * (int64_t)used;
+    size_t used = clear_covered(confirmer->bits.at, position, known, wanted);
+    *work += 60 + 2 * (int64_t)used;
     for (int64_t lane; (lane = first_bit(wanted)) < count;) {
         int64_t lag = sparse_find_option(context, sparse, start + lane, value, 0, work);
         if (!lag) return lane;
         wanted[lane / 64] &= ~(UINT64_C(1) << lane % 64);
         if (lag > confirmer->longest_lag) continue;
         int64_t offset = sparse->values.at[start + lane - lag] * confirmer->width - lag;
-        clear_covered(confirmer->bits.at, position, &offset, 1, wanted);
-        if (known->count < MOST_WITNESSES && !VECTOR_PUSH(context, *known, offset)) return 0;
+        uint64_t covered[RUN_WORDS] = {0};
+        SIMD_PICK(context, heap_add_shifted)
+        (covered, confirmer->bits.at, (size_t)(position + offset), RUN_WORDS);
+        for (int i = 0; i < RUN_WORDS; i++) wanted[i] &= ~covered[i];
+        if (known->count < MOST_WITNESSES && !add_witness(context, known, offset)) return 0;
     }
     return count;
 }
@@ -145,5 +156,6 @@ void confirm_free(Context *context, Confirmer *confirmer) {
     memory_free(context, confirmer->bits.at);
     memory_free(context, confirmer->next_small.at);
     for (size_t value = 0; value < GUESS_BOUND_LIMIT; value++)
-        memory_free(context, confirmer->witnesses[value].at);
+        for (int r = 0; r < 8; r++)
+            memory_free(context, confirmer->witnesses[value].by_remainder[r].at);
 }

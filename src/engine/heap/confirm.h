@@ -22,7 +22,7 @@ typedef struct {
     int64_t base, width, filled;
     int64_t longest_lag; /* of a witness */
 
-    Words witnesses[GUESS_BOUND_LIMIT]; /* for each value, as offsets into `bits` */
+    Witnesses witnesses[GUESS_BOUND_LIMIT]; /* for each value, as offsets into `bits` */
     int64_t forget_at;
     ValueCount recent[GUESS_BOUND_LIMIT]; /* among `longest_lag` heaps, the most frequent first */
     /* The small heaps of each value, as a rising chain that ends with 0. */

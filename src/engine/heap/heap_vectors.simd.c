@@ -21,14 +21,6 @@ static inline Lanes load_shifted(const uint64_t *words, uint64_t shift) {
     return load(words) >> shift | load(words + 1) << 1 << (63 - shift);
 }
 
-/* As load_shifted at half the cost, but up to 8 bits at one end of each word come out as 0. */
-static inline Lanes most_bits(const uint64_t *words, uint64_t start, bool loses_low_end) {
-    if (__BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__)
-        return load_shifted(words + start / 64, start % 64);
-    const uint8_t *bytes = (const uint8_t *)words + start / 8;
-    return loses_low_end ? load(bytes + 1) << (8 - start % 8) : load(bytes) >> start % 8;
-}
-
 /* Moves bit b of each byte to bit b ^ distance; `low` has the bits that move up. */
 static inline void swap_bits(Lanes *vectors, unsigned distance, uint64_t low) {
     UNROLLED for (size_t i = 0; i < BLOCK_VECTORS; i++) {
@@ -59,38 +51,52 @@ void SIMD_NAME(heap_gather_options)(const uint8_t *plane, unsigned source, const
     }
 }
 
-size_t SIMD_NAME(heap_clear_covered)(const uint64_t *bits, int64_t position, const int64_t *offsets,
-                                     size_t count, uint64_t wanted[RUN_WORDS]) {
-    enum { BETWEEN_TESTS = 16 };
-    Lanes left[RUN_VECTORS];
-    memcpy(left, wanted, sizeof left);
-    size_t used = 0;
-    for (uint64_t remaining = 1; remaining && used < count;) {
-        size_t end = count - used < BETWEEN_TESTS ? count : used + BETWEEN_TESTS;
-        for (; used + 1 < end; used += 2) {
-            uint64_t first = (uint64_t)(position + offsets[used]);
-            uint64_t second = (uint64_t)(position + offsets[used + 1]);
-            UNROLLED for (size_t i = 0; i < RUN_VECTORS; i++) {
-                left[i] &= ~(most_bits(bits + i * LANE_WORDS, first, false) |
-                             most_bits(bits + i * LANE_WORDS, second, true));
-            }
+/* The OR of the runs that start at these bytes, with one byte more for the shift. */
+static inline void join_runs(const uint8_t *bytes, const int32_t *offsets, size_t count,
+                             uint64_t joined[RUN_WORDS + 1]) {
+    Lanes seen[RUN_VECTORS] = {0};
+    uint8_t beyond = 0;
+    for (size_t j = 0; j < count; j++) {
+        const uint8_t *run = bytes + offsets[j];
+        UNROLLED for (size_t i = 0; i < RUN_VECTORS; i++) {
+            seen[i] |= load(run + i * SIMD_BYTES);
         }
-        if (used < end) {
-            uint64_t last = (uint64_t)(position + offsets[used++]);
-            UNROLLED for (size_t i = 0; i < RUN_VECTORS; i++) {
-                left[i] &= ~load_shifted(bits + last / 64 + i * LANE_WORDS, last % 64);
-            }
+        beyond |= run[RUN / 8];
+    }
+    UNROLLED for (size_t i = 0; i < RUN_VECTORS; i++) {
+        *(LooseLanes *)(joined + i * LANE_WORDS) = seen[i];
+    }
+    joined[RUN_WORDS] = beyond;
+}
+
+size_t SIMD_NAME(heap_clear_covered)(const uint64_t *bits, int64_t position,
+                                     const Witnesses *witnesses, uint64_t wanted[RUN_WORDS]) {
+    enum { BATCH = 24 }; /* of each remainder, between two tests */
+    if (__BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__) return 0;
+    size_t used = 0;
+    for (uint64_t from = 0, remaining = 1; remaining && used < witnesses->count; from += BATCH) {
+        uint64_t joined[8][RUN_WORDS + LANE_WORDS];
+        for (int r = 0; r < 8; r++) {
+            size_t all = witnesses->by_remainder[r].count, left = all > from ? all - from : 0;
+            size_t count = left < BATCH ? left : BATCH;
+            join_runs((const uint8_t *)bits + (position + r) / 8,
+                      count ? witnesses->by_remainder[r].at + from : NULL, count, joined[r]);
+            used += count;
         }
         Lanes any = {0};
-        UNROLLED for (size_t i = 0; i < RUN_VECTORS; i++) {
-            any |= left[i];
+        for (size_t at = 0; at < RUN_WORDS; at += LANE_WORDS) {
+            Lanes left = load(wanted + at);
+            UNROLLED for (int r = 0; r < 8; r++) {
+                left &= ~load_shifted(joined[r] + at, (uint64_t)(position + r) % 8);
+            }
+            *(LooseLanes *)(wanted + at) = left;
+            any |= left;
         }
         remaining = 0;
         UNROLLED for (size_t i = 0; i < LANE_WORDS; i++) {
             remaining |= any[i];
         }
     }
-    memcpy(wanted, left, sizeof left);
     return used;
 }
 

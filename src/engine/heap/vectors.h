@@ -23,11 +23,18 @@ typedef void GatherOptions(const uint8_t *plane, unsigned source, const LagGroup
                            uint8_t (*options)[BLOCK]);
 SIMD_DECLARE(GatherOptions, heap_gather_options);
 
-/* Clears from `wanted` the RUN bits that start at each bit `position + offsets[i]`, stopping early
- * once none is left. It may overlook a few bits, which costs the caller only time. Returns the
- * number of offsets used. */
-typedef size_t ClearCovered(const uint64_t *bits, int64_t position, const int64_t *offsets,
-                            size_t count, uint64_t wanted[RUN_WORDS]);
+/* Offsets in bits: each is 8 times an element of some `by_remainder[r]`, plus r. Those of one
+ * remainder need the same shift, so they are joined first and shifted once. */
+typedef struct {
+    VECTOR(int32_t) by_remainder[8];
+    size_t count;
+} Witnesses;
+
+/* Clears from `wanted` the RUN bits that start at `position` plus each offset, stopping early once
+ * none is left. Overlooking bits would cost the caller only time. Gives how many offsets it used.
+ */
+typedef size_t ClearCovered(const uint64_t *bits, int64_t position, const Witnesses *witnesses,
+                            uint64_t wanted[RUN_WORDS]);
 SIMD_DECLARE(ClearCovered, heap_clear_covered);
 
 /* The least i from `low` to `high` with values[i] ^ values[total - i] == wanted, or -1. */

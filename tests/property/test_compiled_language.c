@@ -159,7 +159,7 @@ static void values_and_errors_are_the_interpreters(void **state) {
     Agreement both = agreement_open(rules.at, "compiled-search", host_isa(), first_seed());
     for (size_t which = 0; which < COUNT_OF(CASES); which++) {
         size_t answers = 0;
-        for (size_t i = 0; i < case_count(150); i++) {
+        for (size_t i = 0; i < 100 + case_count(50); i++) {
             int64_t expected = 0, got = 0;
             write_position(context, &random, which, &words);
             zm_status wanted = margin_of(both.plain, words.at, &expected);

@@ -50,12 +50,19 @@ const char *zm_bundled_name(size_t index) {
     return file ? file->game_name : NULL;
 }
 
+static const EmbeddedFile *bundled_game_named(const char *name) {
+    for (size_t i = 0; bundled_game(i); i++)
+        if (strcmp(bundled_game(i)->game_name, name) == 0) return bundled_game(i);
+    return NULL;
+}
+
 static const char *bundled_rules(Context *context, const char *name) {
+    const EmbeddedFile *found = bundled_game_named(name);
+    if (found) return found->text;
     Suggestion suggestion = {.wanted = name};
     const char *longer = NULL;
     for (size_t i = 0; bundled_game(i); i++) {
         const EmbeddedFile *file = bundled_game(i);
-        if (strcmp(file->game_name, name) == 0) return file->text;
         suggestion_offer(&suggestion, file->game_name);
         if (!longer && strlen(name) > 2 &&
             (strstr(file->game_name, name) || strstr(name, file->game_name)))
@@ -85,10 +92,9 @@ zm_status zm_game_open(zm_context *context, const char *name, zm_game **game) {
         if (rules) text_add_bytes(context, &text, rules, strlen(rules));
     }
     if (context_ok(context)) *game = game_new(context, name, text.at, text.count);
-    for (size_t i = 0; is_file && !context_ok(context) && bundled_game(i); i++)
-        if (strcmp(bundled_game(i)->game_name, name) == 0)
-            context_add_detail(context, "\nThe file `%s` here hides the bundled game of that name.",
-                               name);
+    if (is_file && !context_ok(context) && bundled_game_named(name))
+        context_add_detail(context, "\nThe file `%s` here hides the bundled game of that name.",
+                           name);
     memory_free(context, text.at);
     return context->status;
 }

@@ -5,9 +5,9 @@
 #include <stddef.h>
 
 typedef struct {
-    const char *path;      /* from the root of the source tree: "games/king.game" */
+    const char *path;      /* from the root of the source tree: "games/NAME.game" */
     const char *text;      /* ends with a zero byte */
-    const char *game_name; /* "king"; NULL unless it is a game */
+    const char *game_name; /* NAME; NULL unless it is a game */
 } EmbeddedFile;
 
 /* Sorted by path, less the ending. */

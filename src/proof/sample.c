@@ -201,12 +201,10 @@ bool sample_take(const Model *model, zm_value kind, int level, Sample *sample, T
         return context_ok(context);
     }
     Referee referee;
-    if (!referee_open(&referee, model, model->rules,
-                      level == FAN_LEVEL ? SECONDS_FOR_A_FAN : SECONDS_FOR_A_TABLE) ||
-        !fill(sample, &referee))
-        sample_release(sample);
+    double seconds = level == FAN_LEVEL ? SECONDS_FOR_A_FAN : SECONDS_FOR_A_TABLE;
+    bool is_filled = referee_open(&referee, model, model->rules, seconds) && fill(sample, &referee);
     referee_close(&referee, reason);
-    if (!context_ok(context)) sample_release(sample);
+    if (!is_filled || !context_ok(context)) sample_release(sample);
     return context_ok(context);
 }
 

@@ -83,7 +83,22 @@ static bool judge_group(Walk *walk) {
     return !walk->is_stopped;
 }
 
-static Verdict ask_engine_for_moves(Walk *walk, const Move *only);
+/* The engine that gave the value may know the moves without walking through them. */
+static Verdict ask_engine_for_moves(Walk *walk) {
+    Solver *solver = walk->solver;
+    const Panel *panel = &solver_case(solver)->panels[walk->ask];
+    bool is_alone = walk->ask == ASK_GRUNDY || position_component_count(walk->position) == 1;
+    if (panel->last == NO_ENGINE || !engines[panel->last]->moves_to || !is_alone ||
+        walk->ask == ASK_MARGIN || walk->haste != ANY_BEST)
+        return DECLINED;
+    Span component = {walk->component, component_length(solver->rules, walk->component)};
+    if (!position_start(solver->context, &walk->after,
+                        walk->ask == ASK_GRUNDY ? 0 : position_turn(walk->position)) ||
+        !position_add(solver->context, &walk->after, component, 1))
+        return FAILED;
+    return engines[panel->last]->moves_to(panel->instances[panel->last], words_span(&walk->after),
+                                          walk->only, walk->target, visit_arguments, walk);
+}
 
 /* A search may find one winning move at once where the rest are too many to walk through. */
 static bool hands_over(Walk *walk) {
@@ -95,7 +110,7 @@ static bool hands_over(Walk *walk) {
         return false;
     walk->skipped = walk->visited;
     walk->visited = 0;
-    if (ask_engine_for_moves(walk, walk->only) == DECLINED) {
+    if (ask_engine_for_moves(walk) == DECLINED) {
         walk->visited = walk->skipped;
         return false;
     }
@@ -122,7 +137,8 @@ static bool add_candidate(void *user, const Step *step) {
     return !is_full || judge_group(walk);
 }
 
-static bool add_candidates(Walk *walk, const Move *only) {
+static bool add_candidates(Walk *walk) {
+    const Move *only = walk->only;
     Solver *solver = walk->solver;
     const Shape *shape = solver_case(solver)->job.shape;
     int turn = position_turn(walk->position);
@@ -130,23 +146,6 @@ static bool add_candidates(Walk *walk, const Move *only) {
         shape_list_moves(solver->context, shape, walk->component, turn, only, add_candidate, walk))
         return context_ok(solver->context);
     return machine_moves(solver_machine(solver), walk->component, turn, only, add_candidate, walk);
-}
-
-/* The engine that gave the value may know the moves without walking through them. */
-static Verdict ask_engine_for_moves(Walk *walk, const Move *only) {
-    Solver *solver = walk->solver;
-    const Panel *panel = &solver_case(solver)->panels[walk->ask];
-    bool is_alone = walk->ask == ASK_GRUNDY || position_component_count(walk->position) == 1;
-    if (panel->last == NO_ENGINE || !engines[panel->last]->moves_to || !is_alone ||
-        walk->ask == ASK_MARGIN || walk->haste != ANY_BEST)
-        return DECLINED;
-    Span component = {walk->component, component_length(solver->rules, walk->component)};
-    if (!position_start(solver->context, &walk->after,
-                        walk->ask == ASK_GRUNDY ? 0 : position_turn(walk->position)) ||
-        !position_add(solver->context, &walk->after, component, 1))
-        return FAILED;
-    return engines[panel->last]->moves_to(panel->instances[panel->last], words_span(&walk->after),
-                                          only, walk->target, visit_arguments, walk);
 }
 
 static bool is_over(Solver *solver, Span position) {
@@ -183,7 +182,7 @@ static bool walk_best(Walk *walk, const Move *only, int64_t value) {
     for (; goes_on(walk); next_component(walk)) {
         walk->target =
             walk->ask == ASK_GRUNDY ? value ^ components.values.at[walk->component_index] : value;
-        if (ask_engine_for_moves(walk, only) == DECLINED && add_candidates(walk, only) &&
+        if (ask_engine_for_moves(walk) == DECLINED && add_candidates(walk) &&
             walk->candidates.count)
             judge_group(walk);
     }

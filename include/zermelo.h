@@ -382,8 +382,27 @@ typedef struct {
 zm_status zm_make_tests(zm_game *game, size_t count, uint64_t seed, zm_test_set **set);
 void zm_test_set_free(zm_test_set *set);
 
-/* Writes one file, under 64 KiB and with no dependency, that compiles as C or C++. It holds the
- * proved formula if one is found within a few seconds, and else a solver. */
+typedef enum { ZM_C, ZM_PYTHON } zm_language;
+
+typedef struct {
+    const char *source; /* one file, under 64 KiB, that needs only its language's own library */
+    const char *method; /* "formula", "table", "search" and so on */
+    bool unproved;
+    /* If it was tried: on how many small inputs it agreed with the solver, and on how many of the
+     * largest it was timed, with the most CPU time and bytes that it took. */
+    size_t agreed, timed;
+    double seconds;
+    size_t memory;
+    const char *warning; /* why it would not pass in 2 s and 256 MiB, or was not tried; or "" */
+} zm_submission;
+
+/* A program that answers the judge block's input; its C also compiles as C++. With `class_method`
+ * it is a LeetCode `class Solution`, for ZM_C in C++. Trying it runs a compiler, as zm_check does,
+ * and a wrong answer is then ZM_UNKNOWN. */
+zm_status zm_make_submission(zm_game *game, zm_language language, const char *class_method,
+                             bool tries_it, zm_submission **submission);
+void zm_submission_free(zm_submission *submission);
+/* Writes the source of a whole program in C, untried. */
 zm_status zm_emit(zm_game *game, zm_writer *write, void *user);
 
 /* ---- Surveys of octal games ---- */

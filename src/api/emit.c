@@ -1,57 +1,51 @@
-#include <string.h>
-
 #include "api/game.h"
-#include "emit/program.h"
-#include "emit/tabulate.h"
-#include "solver/formula.h"
+#include "emit/tryout.h"
 
-static const double PROOF_SECONDS = 5, TABLE_SECONDS = 10;
+typedef struct {
+    zm_submission shown; /* first, so that it leads to the rest */
+    Context *context;
+    Submission submission;
+    Tryout tryout;
+} Owner;
 
-typedef bool ProgramWriter(Context *context, const Rules *rules, Text *program);
-
-/* Leaves `formula` empty if the program must search. */
-static ProgramWriter *find_shortcut(Context *context, const Rules *rules, Text *formula) {
-    zm_value kind = ZM_OUTCOME;
-    if (program_wants_formula(context, rules, &kind) &&
-        proof_formula_text(context, rules, kind, PROOF_SECONDS, formula) && formula->count) {
-        context_explain(context, "the program uses the proved formula %s", formula->at);
-        return program_write;
-    }
-    if (context_ok(context) && tabulate_losses(context, rules, TABLE_SECONDS, formula) &&
-        formula->count) {
-        context_explain(context, "the program lists the losses within the judge block's ranges");
-        return program_write_tabulated;
-    }
-    if (context_ok(context))
-        context_explain(context, "the program searches, since it has no proved formula");
-    return program_write;
-}
-
-static bool write_program(Context *context, const Rules *rules, Text *program) {
-    Text formula = {0};
-    ProgramWriter *write = find_shortcut(context, rules, &formula);
-    Rules *with_formula = NULL;
-    if (context_ok(context) && formula.count)
-        with_formula =
-            rules_read(context, rules->file_name, rules->source, strlen(rules->source), formula.at);
-    if (context_ok(context)) write(context, with_formula ? with_formula : rules, program);
-    if (with_formula) rules_free(context, with_formula);
-    memory_free(context, formula.at);
-    return context_ok(context);
-}
-
-zm_status zm_emit(zm_game *game, zm_writer *write, void *user) {
+zm_status zm_make_submission(zm_game *game, zm_language language, const char *class_method,
+                             bool tries_it, zm_submission **submission) {
     Context *context = game->context;
     context_enter(context);
-    if (!game->rules->has_judge) {
+    *submission = NULL;
+    if (!game->rules->has_judge)
         context_fail(context, ZM_INVALID,
                      "%s has no judge block, so there is no input to answer; add one",
                      game->rules->file_name);
-        return context->status;
+    if (language != ZM_C && language != ZM_PYTHON) context_fail(context, ZM_INVALID, "there is no such language");
+    Owner *owner = context_ok(context) ? memory_new(context, 1, sizeof *owner) : NULL;
+    if (!owner) return context->status;
+    owner->context = context;
+    Order order = {language == ZM_PYTHON ? LANGUAGE_PYTHON : LANGUAGE_C, .class_method = class_method};
+    const Submission *own = &owner->submission;
+    const Tryout *tried = &owner->tryout;
+    if (submission_write(context, game->rules, order, &owner->submission) &&
+        (!tries_it || tryout_run(context, game->rules, order, own, &owner->tryout))) {
+        owner->shown = (zm_submission){own->source.at, own->method,    own->is_unproved,
+                                       tried->agreed,  tried->timed,   tried->seconds,
+                                       tried->peak_bytes, text_string(&tried->warning)};
+        *submission = &owner->shown;
+    } else {
+        zm_submission_free(&owner->shown);
     }
-    Text program = {0};
-    if (write_program(context, game->rules, &program) && !write(user, program.at, program.count))
-        context_fail(context, ZM_SYSTEM, "the program could not be written");
-    memory_free(context, program.at);
     return context->status;
+}
+
+void zm_submission_free(zm_submission *submission) {
+    Owner *owner = (Owner *)submission;
+    if (owner) MEMORY_FREE(owner->context, owner->submission.source.at, owner->tryout.warning.at, owner);
+}
+
+zm_status zm_emit(zm_game *game, zm_writer *write, void *user) {
+    zm_submission *submission;
+    if (zm_make_submission(game, ZM_C, NULL, false, &submission) == ZM_OK && submission &&
+        !write(user, submission->source, strlen(submission->source)))
+        context_fail(game->context, ZM_SYSTEM, "the program could not be written");
+    zm_submission_free(submission);
+    return game->context->status;
 }

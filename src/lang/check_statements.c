@@ -38,7 +38,7 @@ static void declare_target(Checker *checker, const Stmt *statement, Expr *target
     if (local && is_loop) local->inference->must_be_read = false;
     if (local || root != target) return;
     const Variable *global = scope_find_global(checker, root->name);
-    if (scope->move && global && !is_loop) return;
+    if ((scope->move || checker->rules->is_script) && global && !is_loop) return;
     if (scope->move && global && global->kind == VARIABLE_STATE)
         TREE_FAIL(checker->tree, root->place,
                   "`%s` is a state variable; give the loop's variable another name", root->name);
@@ -89,8 +89,8 @@ static void check_target(Checker *checker, Expr *target) {
     if (local && root == target) scope_mark_assigned(checker, local);
     check_expr(checker, target);
     if (!tree_ok(checker->tree)) return;
-    if (!root->variable || root->variable->kind == VARIABLE_PARAM ||
-        root->variable->kind == VARIABLE_CONSTANT) {
+    if (!root->variable || root->variable->kind == VARIABLE_CONSTANT ||
+        (root->variable->kind == VARIABLE_PARAM && !checker->rules->is_script)) {
         TREE_FAIL(checker->tree, root->place,
                   "`%s` is fixed during a game; to change it, declare it with `state`", root->name);
         return;

@@ -30,11 +30,12 @@ static bool parse_text(Tree *tree, const char *bytes, size_t length, bool is_for
     return ok;
 }
 
-Rules *rules_read(Context *context, const char *file_name, const char *bytes, size_t length,
-                  const char *formula) {
+static Rules *read_text(Context *context, const char *file_name, const char *bytes, size_t length,
+                        const char *formula, bool is_script) {
     Rules *rules = memory_new(context, 1, sizeof *rules);
     if (!rules) return NULL;
     rules->title = "";
+    rules->is_script = is_script;
     rules->stuck = ZM_LOSS;
     rules->file_name = arena_copy(context, &rules->arena, file_name, strlen(file_name));
     Tree tree = {.context = context, .rules = rules};
@@ -44,6 +45,15 @@ Rules *rules_read(Context *context, const char *file_name, const char *bytes, si
         return rules;
     rules_free(context, rules);
     return NULL;
+}
+
+Rules *rules_read(Context *context, const char *file_name, const char *bytes, size_t length,
+                  const char *formula) {
+    return read_text(context, file_name, bytes, length, formula, false);
+}
+
+Rules *rules_read_script(Context *context, const char *bytes, size_t length) {
+    return read_text(context, "the program", bytes, length, NULL, true);
 }
 
 void rules_free(Context *context, Rules *rules) {

@@ -294,6 +294,7 @@ typedef struct {
     zm_outcome stuck;
     Expr *payoff; /* may be NULL */
 
+    bool is_script; /* see rules_read_script */
     bool has_judge;
     Block judge;
     size_t read_item_count;
@@ -315,6 +316,9 @@ typedef struct {
 /* `formula`, unless NULL, is an integer expression that may use all that an end rule may. */
 Rules *rules_read(Context *context, const char *file_name, const char *bytes, size_t length,
                   const char *formula);
+/* A program in the language, for writing out and not for solving: its params are global variables,
+ * which functions and the judge block may assign. */
+Rules *rules_read_script(Context *context, const char *bytes, size_t length);
 void rules_free(Context *context, Rules *rules);
 /* Frees the rules, and gives them with `stuck loses` and `stuck wins` swapped, in their text too.
  */

@@ -90,6 +90,8 @@ bool process_run(Context *context, const Launch *launch, Finished *finished) {
     if (report.error)
         return context_fail(context, ZM_SYSTEM, "cannot run %s: %s", launch->words[0],
                             strerror(report.error));
+    finished->cpu_seconds = report.cpu_seconds;
+    finished->peak_bytes = report.peak_bytes;
     bool was_killed = WIFSIGNALED(report.status);
     if (finished->end == PROCESS_EXITED && was_killed) finished->end = PROCESS_SIGNALLED;
     finished->code = was_killed ? WTERMSIG(report.status) : WEXITSTATUS(report.status);

@@ -17,6 +17,8 @@ typedef enum { PROCESS_EXITED, PROCESS_SIGNALLED, PROCESS_TIMED_OUT, PROCESS_FLO
 typedef struct {
     ProcessEnd end;
     int code; /* the exit code, or the signal */
+    double cpu_seconds;
+    size_t peak_bytes; /* of resident memory */
     Text output;
     Text errors; /* the start of standard error */
 } Finished;

@@ -48,10 +48,34 @@ static int start(const Launch *launch, int output, int errors, pid_t *program) {
                         (char *const *)launch->words, environ);
 }
 
+/* The start of a file in the process's folder of /proc; empty if it cannot be read. */
+static void read_status(long process, const char *name, char *status, size_t room) {
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%ld/%s", process, name);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t length = file < 0 ? 0 : read(file, status, room - 1);
+    if (file >= 0) close(file);
+    status[length > 0 ? length : 0] = '\0';
+}
+
+static size_t peak_of(pid_t process) {
+    char status[2048];
+    read_status(process, "status", status, sizeof status);
+    const char *peak = strstr(status, "VmHWM:");
+    return peak ? strtoul(peak + strlen("VmHWM:"), NULL, 10) << 10 : 0;
+}
+
 /* Leaves the program unreaped, so that its number cannot pass to another process. */
-static void await_end(pid_t program, int child_signals, int lifeline) {
+static void await_end(pid_t program, int child_signals, int lifeline, SupervisorReport *report) {
+    enum { MILLISECONDS_BETWEEN_LOOKS = 5 };
     struct pollfd watched[] = {{lifeline, POLLIN, 0}, {child_signals, POLLIN, 0}};
-    while (poll(watched, COUNT_OF(watched), -1) > 0 && !watched[0].revents) {
+    for (int ready; (ready = poll(watched, COUNT_OF(watched), MILLISECONDS_BETWEEN_LOOKS)) >= 0 &&
+                    !watched[0].revents;) {
+        if (!ready) {
+            size_t peak = peak_of(program);
+            if (peak > report->peak_bytes) report->peak_bytes = peak;
+            continue;
+        }
         struct signalfd_siginfo notice;
         siginfo_t ended = {0};
         if (read(child_signals, &notice, sizeof notice) < 0 ||
@@ -62,13 +86,8 @@ static void await_end(pid_t program, int child_signals, int lifeline) {
 
 /* 0 if it cannot be told. */
 static long parent_of(long process) {
-    char path[64], status[512];
-    snprintf(path, sizeof path, "/proc/%ld/stat", process);
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0) return 0;
-    ssize_t length = read(file, status, sizeof status - 1);
-    close(file);
-    status[length > 0 ? length : 0] = '\0';
+    char status[512];
+    read_status(process, "stat", status, sizeof status);
     const char *name_end = strrchr(status, ')'); /* then " S PARENT" */
     return name_end && strlen(name_end) > 4 ? strtol(name_end + 4, NULL, 10) : 0;
 }
@@ -92,6 +111,17 @@ static void end_orphans(void) {
         if (ended == 0 && (!kill_own_children() || waitpid(-1, NULL, 0) < 0)) return;
 }
 
+/* The kernel's peak includes ours, from before the program was loaded, so it counts only if it is
+ * clearly higher. */
+static void reap(pid_t program, SupervisorReport *report) {
+    struct rusage usage = {0};
+    wait4(program, &report->status, 0, &usage);
+    size_t peak = (size_t)usage.ru_maxrss << 10;
+    if (peak > peak_of(getpid()) + (1 << 20)) report->peak_bytes = peak;
+    report->cpu_seconds = (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+                          1e-6 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
+
 void supervisor_run(const Launch *launch, int output, int errors, int lifeline) {
     sigset_t all, children;
     sigfillset(&all);
@@ -111,10 +141,10 @@ void supervisor_run(const Launch *launch, int output, int errors, int lifeline) 
     close(output);
     close(errors);
     if (!report.error) {
-        await_end(program, child_signals, lifeline);
+        await_end(program, child_signals, lifeline, &report);
         kill(-program, SIGKILL);
         kill(program, SIGKILL);
-        waitpid(program, &report.status, 0);
+        reap(program, &report);
         end_orphans();
     }
     send(lifeline, &report, sizeof report, MSG_NOSIGNAL);

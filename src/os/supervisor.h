@@ -11,6 +11,8 @@
 typedef struct {
     int error;  /* why the program did not start, or 0 */
     int status; /* as from waitpid */
+    double cpu_seconds;
+    size_t peak_bytes;
 } SupervisorReport;
 
 /* Call it only in a child that has just been forked. */

@@ -1,6 +1,5 @@
 #include "solver/formula_attempt.h"
 
-#include "solver/formula.h"
 #include "solver/solver.h"
 
 /* The largest size of a dimension; or with a base, their sizes in a sum with rising or falling
@@ -183,26 +182,5 @@ bool attempt_make(Job *job, Attempt *attempt, Scope scope, zm_value kind, double
         argument_conclude(context, &attempt->claim.argument, TOO_HARD, "%.200s",
                           own->status == ZM_LIMIT ? "none was found within its share of the budget"
                                                   : own->message);
-    return context_poll(context);
-}
-
-bool proof_formula_text(Context *context, const Rules *rules, zm_value kind, double seconds,
-                        Text *formula) {
-    Context own = context_fork(context, seconds);
-    Model model;
-    Claim claim = {0};
-    if (model_build(&own, rules, NULL, false, &model) && !rules->is_scoring) {
-        Study study = {
-            .model = &model, .kind = kind, .levels = SAMPLE_LEVELS, .truth = &solver_truth};
-        Text open = {0};
-        if ((kind != ZM_GRUNDY || rules->allows_grundy) &&
-            study_heap_period(&study, 1 << 14, &open) && study_search(&study, &claim) &&
-            claim.standing == CLAIM_PROVED && !claim.draws_text.count)
-            text_add(context, formula, "%s", claim.text.at);
-        memory_free(&own, open.at);
-        study_free(&study);
-    }
-    claim_free(&own, &claim);
-    model_free(&model);
     return context_poll(context);
 }

@@ -1,6 +1,6 @@
 /* Each allocation of the searches, of compiled code and of `emit` fails in turn. */
 #include "api/game.h"
-#include "emit/program.h"
+#include "emit/searcher/program.h"
 #include "support/testing.h"
 
 /* Sums, cycles, nested lists, a function and a constant. */

@@ -7,7 +7,7 @@
 
 #include "api/context.h"
 #include "api/game.h"
-#include "emit/program.h"
+#include "emit/searcher/program.h"
 #include "support/random_rules.h"
 #include "zermelo.h"
 

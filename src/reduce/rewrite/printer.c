@@ -30,7 +30,9 @@ static void put_mark(Printer *printer) {
 }
 
 static void put_name(Printer *printer, const Variable *variable) {
-    if (variable->kind == VARIABLE_LOCAL)
+    if (printer->hooks.name)
+        printer->hooks.name(printer, variable);
+    else if (variable->kind == VARIABLE_LOCAL)
         print(printer, "$%d", (int64_t)variable->index);
     else
         print(printer, strcmp(variable->name, "turn") == 0 ? "$%s" : "%s", variable->name);
@@ -62,9 +64,7 @@ static void put_block(Printer *printer, Block block) {
     printer->indent--;
 }
 
-void print(Printer *printer, const char *format, ...) {
-    va_list rest;
-    va_start(rest, format);
+void print_from_list(Printer *printer, const char *format, va_list rest) {
     for (const char *at = format; *at; at++) {
         if (*at == '$') {
             put_mark(printer);
@@ -86,6 +86,12 @@ void print(Printer *printer, const char *format, ...) {
             put(printer, string, strlen(string));
         }
     }
+}
+
+void print(Printer *printer, const char *format, ...) {
+    va_list rest;
+    va_start(rest, format);
+    print_from_list(printer, format, rest);
     va_end(rest);
 }
 

@@ -21,6 +21,8 @@ typedef struct {
     /* These add lines to the body of a move. */
     void (*before_body)(Printer *printer, const Move *move);
     void (*after_body)(Printer *printer, const Move *move);
+    /* Takes the place of every %v. */
+    void (*name)(Printer *printer, const Variable *variable);
 } PrintHooks;
 
 /* Set the first four, and zero the rest. Failures stay in the context. */
@@ -48,6 +50,7 @@ struct Printer {
  * The new rules can call `$check(value, condition)`, which gives the value or raises an error.
  * A negative %d counts from the end where it is a whole index or bound of a slice. */
 void print(Printer *printer, const char *format, ...);
+void print_from_list(Printer *printer, const char *format, va_list rest);
 
 void print_plain_expr(Printer *printer, const Expr *expr);
 void print_plain_stmt(Printer *printer, const Stmt *stmt);

@@ -21,6 +21,10 @@ bool expr_is_fixed(const Expr *expr);
 bool expr_reads_only(const Expr *expr, ExprTest *is_allowed, const void *user);
 bool domains_are_fixed(const Rules *rules);
 
+/* The variable under any number of indexes, or NULL. */
+const Variable *target_root(const Expr *target);
+/* Whether its kind gives only 0 or 1. */
+bool expr_is_truth(const Expr *expr);
 bool expr_is_number(const Expr *expr, int64_t number);
 bool expr_is_call(const Expr *expr, Builtin builtin);
 bool expr_is_length_of(const Expr *expr, const Variable *list);

@@ -1,18 +1,17 @@
-#include "emit/program.h"
+#include "emit/searcher/program.h"
 
 #include <string.h>
 
 #include "base/embedded.h"
 #include "codegen/expansion.h"
-#include "emit/program_writer.h"
+#include "emit/searcher/program_writer.h"
+#include "emit/write/prune.h"
 
 enum { LONGEST_QUOTED_RULES = 4 << 10, LONGEST_UNPRUNED = 4 * PROGRAM_LIMIT };
 
 /* ---- What the judge block asks ---- */
 
 typedef struct {
-    Context *context;
-    const Rules *rules;
     Plan *plan;
     bool *has_sums;
 } Survey;
@@ -24,12 +23,6 @@ static bool note_query(const Expr *expr, const void *user) {
     survey->plan->asks_best |= expr->query == QUERY_BEST;
     survey->plan->by_grundy |= expr->query == QUERY_GRUNDY;
     for (size_t i = 0; i < expr->keyword_count; i++) *survey->has_sums |= expr->keywords[i].each;
-    if (expr->query == QUERY_REMOTENESS || expr->query == QUERY_ENDLESS)
-        context_fail(survey->context, ZM_UNKNOWN, "%s:%d: a submission cannot answer %s() yet",
-                     survey->rules->file_name, expr->place.line, query_name(expr->query));
-    if (expr->query == QUERY_GRUNDY) rules_require_grundy(survey->context, survey->rules);
-    if (expr->query == QUERY_MARGIN || expr->query == QUERY_SCORE)
-        rules_require_scoring(survey->context, survey->rules);
     return false;
 }
 
@@ -43,7 +36,7 @@ static bool item_contains(const ReadItem *item, ExprTest *test, const void *user
     return false;
 }
 
-bool program_block_contains(Block block, ExprTest *test, const void *user) {
+static bool program_block_contains(Block block, ExprTest *test, const void *user) {
     for (size_t i = 0; i < block.count; i++) {
         const Stmt *stmt = block.at[i];
         if (stmt->kind == STMT_REQUIRE) continue;
@@ -56,21 +49,14 @@ bool program_block_contains(Block block, ExprTest *test, const void *user) {
     return false;
 }
 
-static Plan make_plan(Context *context, const Rules *rules) {
+static Plan make_plan(const Rules *rules) {
     Plan plan = {0};
     bool has_sums = rules->has_parts;
-    program_block_contains(rules->judge, note_query, &(Survey){context, rules, &plan, &has_sums});
+    program_block_contains(rules->judge, note_query, &(Survey){&plan, &has_sums});
     /* A proved formula rules out the cycles that would stand in the way of Grundy values. */
     plan.whole_sums = has_sums && rules->allows_sums && !rules->formula;
     plan.by_grundy |= has_sums && rules->allows_grundy;
     return plan;
-}
-
-bool program_wants_formula(Context *context, const Rules *rules, zm_value *kind) {
-    Plan plan = make_plan(context, rules);
-    *kind = plan.by_grundy ? ZM_GRUNDY : ZM_OUTCOME;
-    return context_ok(context) && plan.asks_anything && !rules->is_scoring &&
-           (plan.by_grundy || !plan.whole_sums);
 }
 
 /* ---- The rules' part of the solver ---- */
@@ -114,8 +100,7 @@ static void name_move(Generator *generator, const Move *move) {
 static void write_formula(Generator *generator) {
     bool by_grundy = generator->plan->by_grundy;
     Helper helper = {.outer = begin_code(generator)};
-    write_line(generator, "/* The %s, by %s. */", by_grundy ? "Grundy value" : "outcome",
-               generator->plan->is_tabulated ? "a table solved in advance" : "the proved formula");
+    write_line(generator, "/* The %s, by the proved formula. */", by_grundy ? "Grundy value" : "outcome");
     write_line(generator, "static inline int64_t formula(Run *run, State now, int turn) {");
     helper.start = bookmark(generator);
     write_line(generator, "int64_t result = %s%s;",
@@ -184,31 +169,16 @@ static void write_sections(Generator *generator) {
 
 /* ---- The whole file ---- */
 
-/* Users' text in a comment: no character or pair may end it, splice lines or draw a warning. */
-static void quote(Context *context, const char *text, Text *program) {
-    for (int last = '\n'; *text || last != '\n'; text += *text != '\0') {
-        int c = *text ? (unsigned char)*text : '\n';
-        if (c == '\r' || (c & 0xC0) == 0x80) continue;
-        if (c == '\t') c = ' ';
-        if ((c < ' ' && c != '\n') || c > '~' || c == '\\') c = '_';
-        bool is_pair =
-            (last == '*' && c == '/') || (last == '/' && c == '*') || (last == '?' && c == '?');
-        if (last == '\n') text_add(context, program, c == '\n' ? " *" : " *   ");
-        text_add(context, program, "%s%c", is_pair ? " " : "", c);
-        last = c;
-    }
-}
-
-static void write_head(Context *context, const Rules *rules, const Plan *plan, Text *program) {
+static void write_head(Context *context, const Rules *rules, Text *program) {
     text_add(context, program,
              "/* Written by Zermelo. It compiles as C99 or C++11, with GCC or Clang.\n");
     if (strlen(rules->source) <= LONGEST_QUOTED_RULES) {
         text_add(context, program, " *\n * The rules:\n *\n");
-        quote(context, rules->source, program);
+        add_comment_text(context, rules->source, " *   ", program);
     }
-    if (rules->formula && !plan->is_tabulated) {
+    if (rules->formula) {
         text_add(context, program, " *\n * The formula, which is proved for every position:\n *\n");
-        quote(context, rules->formula_source, program);
+        add_comment_text(context, rules->formula_source, " *   ", program);
     }
     text_add(context, program,
              " */\n"
@@ -226,7 +196,8 @@ static void write_head(Context *context, const Rules *rules, const Plan *plan, T
     text_add(context, program, "\n");
 }
 
-static bool write_planned(Context *context, const Rules *rules, Plan plan, Text *program) {
+bool program_write(Context *context, const Rules *rules, Text *program) {
+    Plan plan = make_plan(rules);
     Generator *generator = context_ok(context) ? generator_new(context, rules) : NULL;
     if (!generator) return false;
     generator->hooks = &judge_hooks;
@@ -234,8 +205,8 @@ static bool write_planned(Context *context, const Rules *rules, Plan plan, Text 
     write_sections(generator);
     Text source = {0};
     if (generator_finish(generator, &source) && source.count <= LONGEST_UNPRUNED) {
-        write_head(context, rules, &plan, program);
-        if (prune_source(context, source.at, program)) fit_source(context, program, PROGRAM_LIMIT);
+        write_head(context, rules, program);
+        if (prune_source(context, source.at, "", program)) fit_source(context, program, PROGRAM_LIMIT);
     }
     if (source.count > LONGEST_UNPRUNED || program->count >= PROGRAM_LIMIT)
         context_fail(context, ZM_LIMIT,
@@ -246,11 +217,3 @@ static bool write_planned(Context *context, const Rules *rules, Plan plan, Text 
     return context_ok(context);
 }
 
-bool program_write(Context *context, const Rules *rules, Text *program) {
-    return write_planned(context, rules, make_plan(context, rules), program);
-}
-
-bool program_write_tabulated(Context *context, const Rules *rules, Text *program) {
-    Plan plan = {.asks_anything = true, .is_tabulated = true};
-    return write_planned(context, rules, plan, program);
-}

@@ -8,7 +8,6 @@ typedef struct Plan {
     bool asks_anything, asks_best;
     bool by_grundy;    /* components are valued by their Grundy values */
     bool whole_sums;   /* sums may have to be searched as wholes */
-    bool is_tabulated; /* the formula only lists the losses that can be asked about */
 } Plan;
 
 extern const ProgramHooks judge_hooks;
@@ -22,8 +21,3 @@ const char *spell_shaped(Generator *generator, const Variable *variable, const c
 /* Adds `begin_position` and `add_component`, which each query calls. */
 void write_query_support(Generator *generator);
 const char *spell_query(Generator *generator, const Expr *query);
-
-/* Appends the source without the static definitions that nothing uses. */
-bool prune_source(Context *context, const char *source, Text *pruned);
-/* Until it is below `limit` bytes, drops its comments and spaces, and then its long names. */
-void fit_source(Context *context, Text *source, size_t limit);

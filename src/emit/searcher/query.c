@@ -1,6 +1,6 @@
 /* The judge block's questions. Each fills `asked` with the params, the state and the turn, and
  * puts the position to the formula or the solver. */
-#include "emit/program_writer.h"
+#include "emit/searcher/program_writer.h"
 
 static bool is_by_formula(const Generator *generator) {
     return generator->rules->formula && !generator->plan->asks_best;

@@ -1,9 +1,9 @@
 /* Making a program short. Unused definitions go, as they would also draw warnings. Blank lines
  * separate the definitions of generated and support code, and none has one inside. */
+#include "emit/write/prune.h"
+
 #include <ctype.h>
 #include <string.h>
-
-#include "emit/program_writer.h"
 
 typedef struct {
     const char *at;
@@ -25,29 +25,68 @@ static bool starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-static Piece defined_name(Piece text) {
-    const char *at = text.at, *end = text.at + text.length;
-    if (starts_with(at, "/*")) at = strstr(at, "*/") + strlen("*/\n");
-    if (at < end && starts_with(at, "__attribute__")) at = strstr(at, ")) ") + strlen(")) ");
-    if (at >= end || !starts_with(at, "static ")) return (Piece){0};
-    const char *stop = starts_with(at, "static struct {") ? end - 1 : at + strcspn(at, "([;=");
+/* Of the comment, directive or literal that starts here; or else 1. */
+static size_t unit_length(const char *at) {
+    if (starts_with(at, "/*")) return (size_t)(strstr(at, "*/") + 2 - at);
+    if (starts_with(at, "\"\"\"")) return (size_t)(strstr(at + 3, "\"\"\"") + 3 - at);
+    const char *ends = *at == '#' ? "\n" : *at == '"' ? "\"" : *at == '\'' ? "'" : NULL;
+    size_t length = 1;
+    while (ends && at[length] && at[length] != *ends) length += at[length] == '\\' ? 2 : 1;
+    return length + (ends && at[length]);
+}
+
+static Piece word_before(const char *stop) {
     stop -= stop[-1] == ' ';
-    for (at = stop; is_word_character(at[-1]);) at--;
+    const char *at = stop;
+    while (is_word_character(at[-1])) at--;
     return (Piece){at, (size_t)(stop - at)};
 }
 
-/* Comments do not count, nor do the names of fields. */
+/* In C, of a static definition, a typedef or a macro; in Python, of a function, an import or a
+ * variable. */
+static Piece defined_name(Piece text) {
+    const char *at = text.at, *end = text.at + text.length;
+    if (starts_with(at, "/*") || starts_with(at, "# ")) at += unit_length(at) + (*at == '/');
+    if (at < end && starts_with(at, "__attribute__")) at = strstr(at, ")) ") + strlen(")) ");
+    if (at >= end) return (Piece){0};
+    if (starts_with(at, "static struct {") || starts_with(at, "typedef ")) return word_before(end - 1);
+    if (starts_with(at, "import ") || starts_with(at, "from ")) return word_before(end);
+    if (starts_with(at, "static ") || starts_with(at, "def "))
+        return word_before(at + strcspn(at, "([;="));
+    if (starts_with(at, "#define ")) return word_before(strchr(at + strlen("#define "), ' '));
+    size_t length = strspn(at, "abcdefghijklmnopqrstuvwxyz_");
+    return at[length] == ':' || starts_with(at + length, " = ") ? (Piece){at, length} : (Piece){0};
+}
+
+/* Comments and literals do not count, nor do the names of fields. */
 static bool mentions(Piece text, Piece name) {
     if (!memmem(text.at, text.length, name.at, name.length)) return false;
     for (const char *at = text.at, *end = text.at + text.length; at < end;) {
-        const char *start = at++;
-        if (start[0] == '/' && start[1] == '*') at = strstr(start, "*/");
-        if (!at) return false;
+        const char *start = at;
+        at += starts_with(at, "#define") ? 1 : unit_length(at);
         if (!is_word_character(*start)) continue;
         while (is_word_character(*at)) at++;
         if ((size_t)(at - start) == name.length && memcmp(start, name.at, name.length) == 0 &&
             (start == text.at || start[-1] != '.'))
             return true;
+    }
+    return false;
+}
+
+bool source_mentions(const char *source, const char *name) {
+    return mentions((Piece){source, strlen(source)}, (Piece){name, strlen(name)});
+}
+
+static Piece next_paragraph(const char **source) {
+    const char *start = *source + strspn(*source, "\n"), *end = strstr(start, "\n\n");
+    *source = end ? end : start + strlen(start);
+    return (Piece){start, (size_t)(*source - start) - (!end && *start && (*source)[-1] == '\n')};
+}
+
+bool source_defines(const char *source, const char *name) {
+    for (Piece text; (text = next_paragraph(&source)).length;) {
+        Piece own = defined_name(text);
+        if (own.length == strlen(name) && memcmp(own.at, name, own.length) == 0) return true;
     }
     return false;
 }
@@ -61,30 +100,35 @@ static void keep(Context *context, Paragraphs *all, Paragraph *paragraph) {
             keep(context, all, &all->at[i]);
 }
 
-bool prune_source(Context *context, const char *source, Text *pruned) {
+bool prune_source(Context *context, const char *source, const char *user, Text *pruned) {
     Paragraphs all = {0};
-    while (*(source += strspn(source, "\n"))) {
-        const char *end = strstr(source, "\n\n");
-        Piece text = {source, end ? (size_t)(end - source) : strlen(source)};
+    for (Piece text; (text = next_paragraph(&source)).length;)
         if (!VECTOR_PUSH(context, all, (Paragraph){text, defined_name(text), false})) break;
-        source += text.length;
-    }
+    keep(context, &all, &(Paragraph){.text = {user, strlen(user)}});
     for (size_t i = 0; i < all.count; i++)
         if (!all.at[i].name.length) keep(context, &all, &all.at[i]);
-    for (size_t i = 0; i < all.count; i++)
-        if (all.at[i].is_kept && !starts_with(all.at[i].text.at, "#include")) /* in the head */
-            text_add(context, pruned, "%.*s\n\n", (int)all.at[i].text.length, all.at[i].text.at);
+    for (const Paragraph *own = all.at; own && own < all.at + all.count; own++)
+        if (own->is_kept && !starts_with(own->text.at, "#include") && *own->text.at != '"')
+            text_add(context, pruned, "%.*s\n\n", (int)own->text.length, own->text.at);
     memory_free(context, all.at);
     return context_ok(context);
 }
 
-/* Of the comment, directive or literal that starts here; or else 1. */
-static size_t unit_length(const char *at) {
-    if (starts_with(at, "/*")) return (size_t)(strstr(at, "*/") + 2 - at);
-    const char *ends = *at == '#' ? "\n" : *at == '"' ? "\"" : *at == '\'' ? "'" : NULL;
-    size_t length = 1;
-    while (ends && at[length] != *ends) length += at[length] == '\\' ? 2 : 1;
-    return length + (ends != NULL);
+void add_comment_text(Context *context, const char *text, const char *margin, Text *source) {
+    for (int last = '\n'; *text || last != '\n'; text += *text != '\0') {
+        int c = *text ? (unsigned char)*text : '\n';
+        if (c == '\r' || (c & 0xC0) == 0x80) continue;
+        if (c == '\t') c = ' ';
+        if ((c < ' ' && c != '\n') || c > '~' || c == '\\') c = '_';
+        /* The last is Python's `coding:`, which would name the file's encoding. */
+        bool is_pair = (last == '*' && c == '/') || (last == '/' && c == '*') ||
+                       (last == '?' && c == '?') ||
+                       (*margin == '#' && last == 'g' && (c == ':' || c == '='));
+        if (last == '\n')
+            text_add(context, source, "%.*s", (int)(c == '\n' ? strcspn(margin + 1, " ") + 1 : strlen(margin)), margin);
+        text_add(context, source, "%s%c", is_pair ? " " : "", c);
+        last = c;
+    }
 }
 
 static bool would_join(char before, char after) {

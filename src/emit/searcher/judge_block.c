@@ -1,5 +1,5 @@
 /* The judge block as `main`: reading, printing, and telling the rules what it has set. */
-#include "emit/program_writer.h"
+#include "emit/searcher/program_writer.h"
 
 size_t given_index(const Rules *rules, const Variable *variable) {
     if (!variable) return rules->params.count + rules->state.count;

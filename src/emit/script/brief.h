@@ -1,0 +1,50 @@
+/* What a submission must do: the questions of the judge block, and how large they can be. */
+#pragma once
+
+#include "emit/script/extents.h"
+
+typedef enum { LANGUAGE_C, LANGUAGE_PYTHON } Language;
+
+/* How a param gets its value. */
+typedef enum {
+    PARAM_IS_SHARED,  /* it is the judge's variable of that name */
+    PARAM_IS_PASSED,  /* by each query */
+    PARAM_IS_DEFAULT, /* always, so it is a constant */
+} ParamSource;
+
+typedef struct {
+    Context *context;
+    const Rules *rules;
+    Language language;
+    const char *class_method; /* NULL for a whole program */
+
+    Extents extents;
+    VECTOR(const Expr *) queries; /* about positions, and not only for a constraint */
+    ParamSource *sources;         /* by param */
+    zm_value kind;                /* of one component: ZM_OUTCOME, ZM_GRUNDY or ZM_MARGIN */
+    bool asks_score, asks_best, asks_margin;
+    bool has_sums;      /* by `each` or `part` */
+    bool is_asked_once; /* with one set of params, only one position is asked about */
+} Brief;
+
+/* Set the first four fields, and zero the rest. Fails on a query that no submission answers. Free
+ * it in any case. */
+bool brief_open(Brief *brief);
+void brief_free(Brief *brief);
+
+/* Sums whose components have no Grundy values. */
+static inline bool brief_has_whole_sums(const Brief *brief) {
+    return brief->has_sums && brief->kind != ZM_GRUNDY;
+}
+
+/* NULL for `turn`. */
+const Keyword *query_keyword(const Expr *query, const Variable *target);
+bool query_is_sum(const Expr *query);
+/* Whether a `read` or, if `by_loop`, a `for` sets the variable anywhere in the block. */
+bool block_sets(Block block, const Variable *variable, bool by_loop);
+/* Whether the statement itself gives a shared param a new value. */
+bool brief_changes_params(const Brief *brief, const Stmt *stmt);
+/* Whether every query leaves the state variable to its default, which reads only params. */
+bool brief_starts_at_default(const Brief *brief, const Variable *variable);
+/* Through calls and constants too. */
+bool expr_needs_params(const Expr *expr);

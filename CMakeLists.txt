@@ -34,7 +34,9 @@ include(cmake/Simd.cmake)
 
 # The files of src/runtime/ and of a support/ folder are text for generated programs.
 file(GLOB embedded RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
-     games/*.game src/runtime/* src/*/support/*)
+     games/*.game src/runtime/* src/*/support/*
+     src/engine/planar/lanes.[ch] src/engine/planar/lanes_*.h src/engine/planar/slots.*
+     src/engine/planar/capped_table.h src/engine/planar/capped_columns.c)
 add_custom_command(
   OUTPUT generated/embedded_files.c
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${embedded}"

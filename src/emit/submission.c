@@ -12,6 +12,14 @@ static const struct {
     {"formula", print_proved_formula},
     {"period", print_period},
     {"table", print_quick_table},
+    {"exceptions", print_exceptions},
+    {"window", print_window},
+    {"capped", print_capped_kernel},
+    {"ranges", print_ranges},
+    {"picking", print_picking},
+    {"pieces", print_by_pieces},
+    {"ends", print_by_ends},
+    {"totals", print_without_totals},
     {"advance", print_losses_in_advance},
     {"table", print_slow_table},
     {"checked-formula", print_checked_formula},
@@ -33,7 +41,7 @@ static void try_method(const Brief *brief, const char *name, MethodPrinter *prin
         context_explain(context, "the program's method is `%s`. %s", submission->method, text_string(&script.reason));
     } else {
         submission->source.count = 0;
-        if (!script.is_unproved && (script.form == FORM_LOSES || script.form == FORM_GRUNDY) && !*formula)
+        if (print_method == print_proved_formula && (script.form == FORM_LOSES || script.form == FORM_GRUNDY) && !*formula)
             SWAP(*formula, script.formula_rules);
     }
     rules_free(context, rules);

@@ -21,7 +21,8 @@ static bool print_losses(Script *script, const Axis *axis, const int64_t *cells,
         if (cells[i] == ZM_LOSS) say(script, "%d, ", axis->low + (int64_t)i);
     say(script, "%d]\n", axis->high + 1);
     script->form = FORM_LOSES;
-    open_function(script, "loses", "");
+    open_function(script, form_function(script), "");
+    say(script, "if %s not in %d..%d: _ = fail()\n", *script->state, axis->low, axis->high);
     say(script, "return losses[lower_bound(losses, %s)] == %s\n", *script->state, *script->state);
     close_block(script);
     script_explain(script, "Every position from %s to %s was solved in advance. These are the lost "

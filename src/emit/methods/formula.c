@@ -24,14 +24,21 @@ static bool has_loops(const Expr *expr, const void *unused) {
 /* A short formula that is used once, on plain names, needs no function. */
 static bool may_stand_inline(const Script *script, const Expr *formula, const char *text) {
     const Brief *brief = script->brief;
+    if (brief->queries.count != 1) return false;
     const Expr *query = brief->queries.at[0];
-    bool may = brief->queries.count == 1 && !brief->asks_best && strlen(text) <= LONGEST_INLINED &&
+    bool may = !brief->asks_best && strlen(text) <= LONGEST_INLINED &&
                !expr_contains(formula, has_loops, NULL);
     for (size_t i = 0; i < query->keyword_count; i++)
         may &= !is_not_a_name(query->keywords[i].value, NULL);
     for (size_t i = 0; i < script->rules->state.count; i++)
         may &= !script->rules->state.at[i]->is_sorted;
     return may;
+}
+
+static bool is_first_turn(const Brief *brief) {
+    for (size_t i = 0; i < brief->queries.count; i++)
+        if (query_keyword(brief->queries.at[i], NULL)) return false;
+    return brief->queries.count && !brief->asks_best && !brief->rules->judge_turn;
 }
 
 static bool print_formula(Script *script, zm_value kind, const char *text, const char *draws,
@@ -46,11 +53,11 @@ static bool print_formula(Script *script, zm_value kind, const char *text, const
                    : kind == ZM_MARGIN ? FORM_MARGIN
                    : *draws            ? FORM_OUTCOME
                                        : FORM_LOSES;
-    script_explain(script,
-                   kind == ZM_GRUNDY   ? "A position's Grundy value is %s."
-                   : kind == ZM_MARGIN ? "The mover ends ahead by %s."
-                                       : "The mover loses just where %s.",
-                   strlen(text) > LONGEST_QUOTED ? "as the formula below says" : text);
+    script_explain(script, "%s %s.",
+                   kind == ZM_GRUNDY   ? "A position's Grundy value is"
+                   : kind == ZM_MARGIN ? "The mover ends ahead by"
+                                       : "The mover loses just where",
+                   strlen(text) <= LONGEST_QUOTED ? text : kind == ZM_OUTCOME ? "the formula below holds" : "the formula below");
     if (*draws) script_explain(script, "The rest are wins, or draws where the formula says so.");
     script_explain(script, "%s: %.400s.", script->is_unproved ? "Checked" : "Proof", grounds);
     if (script->brief->has_sums)
@@ -59,7 +66,8 @@ static bool print_formula(Script *script, zm_value kind, const char *text, const
         script->formula = formula;
         return true;
     }
-    open_function(script, form_function(script->form), "");
+    open_function(script, form_function(script), "");
+    if (is_first_turn(script->brief)) script->turn = "0";
     say(script, script->form == FORM_LOSES && !expr_is_truth(formula) ? "return %e != 0\n" : "return %e\n", formula);
     close_block(script);
     return true;

@@ -38,7 +38,7 @@ static const Term *start_of(Frame *frame, const Variable *variable, int side) {
     const Skeleton *skeleton = frame->skeleton;
     Terms *terms = skeleton->model.terms;
     Interval asked = number_of(&skeleton->brief->extents, variable);
-    const Term *start = brief_starts_at_default(skeleton->brief, variable) ? skeleton_default(skeleton, variable) : NULL;
+    const Term *start = brief_start(skeleton->brief, variable) ? skeleton_default(skeleton, variable) : NULL;
     if (start && start->kind != TERM_UNKNOWN && !(start->variables & skeleton_unknown_bits(skeleton, false)))
         return start;
     if (!frame->follows_start) return term_number(terms, side == LOW ? asked.low : asked.high);

@@ -15,4 +15,5 @@ MethodPrinter print_proved_formula, print_checked_formula;
 MethodPrinter print_quick_table, print_slow_table, print_period;
 MethodPrinter print_capped_kernel, print_window;
 MethodPrinter print_exceptions, print_picking, print_ranges;
+MethodPrinter print_by_ends, print_without_totals, print_by_pieces;
 MethodPrinter print_losses_in_advance, print_search;

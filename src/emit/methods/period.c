@@ -56,8 +56,9 @@ static void print_periodic(Script *script, Table *table) {
                 "        if _k >= _count: return _i + 1 - _k\n"
                 "        _matched += [_k]\n"
                 "    return 0\n");
-    open_function(script, form_function(script->form), "");
+    open_function(script, form_function(script), "");
     say(script, base ? "_place = %s - %d\n" : "_place = %s\n", *script->state, base);
+    say(script, "if _place < 0 or %s > %d: _ = fail()\n", *script->state, table->frame.axes[0].bounds.high);
     open_block(script, "while len(table) <= _place and not period:\n");
     say(script, base ? "table += [work_out(len(table) + %d)]\n" : "table += [work_out(len(table))]\n", base);
     say(script, "if len(table) & (len(table) - 1) == 0: period = find_period(longest_take(%d))\n",

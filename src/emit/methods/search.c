@@ -100,7 +100,7 @@ bool print_search(Script *script) {
     say(script, "def solve_cycles(_root, _path): return %s\n", is_outcome ? "retrograde(_root, _path)" : "fail()");
     if (is_whole) script->form = FORM_NUMBER;
     for (int is_score = 0; !is_whole && is_score <= brief->asks_score; is_score++) {
-        open_function(script, is_score ? "best_score" : form_function(script->form), "");
+        open_function(script, is_score ? score_function(script) : form_function(script), "");
         say(script, "_number = component(%s)\n", spell_position(script, script->state, script->turn));
         say(script, is_score ? "_ = solve(_number)\nreturn totals[_number]\n" : "return solve(_number)\n");
         close_block(script);

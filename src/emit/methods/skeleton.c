@@ -10,12 +10,26 @@ static const Variable *list_param(const Expr *expr) {
                : NULL;
 }
 
+static void print_probe(Printer *printer, const Expr *expr, Probe probe) {
+    const Expr *part = expr->kind == EXPR_BUILTIN ? expr->operands.at[0] : expr;
+    const Expr *start = part->operands.at[1], *stop = part->kind == EXPR_SLICE ? part->operands.at[2] : NULL;
+    printer->is_declined |= !list_param(part->operands.at[0]) || (start && start->kind == EXPR_NUMBER && start->number < 0) ||
+                            (stop && stop->kind == EXPR_NUMBER && stop->number < 0);
+    if (printer->is_declined) return;
+    if (probe != PROBE_START && stop) print(printer, "%e", stop);
+    if (probe != PROBE_START && !stop) print(printer, "%v", part->operands.at[0]->variable);
+    if (probe != PROBE_STOP) print(printer, probe == PROBE_LENGTH ? " - " : "");
+    if (probe != PROBE_STOP) print(printer, start ? "%e" : "0", start);
+}
+
 /* One that is read twice in a move could have two values. */
 static void print_unknown(Printer *printer, const Expr *expr) {
     Skeleton *skeleton = printer->user;
     printer->is_declined |= skeleton->loops || skeleton->unknown_count == MOST_UNKNOWNS;
     if (printer->is_declined) return;
-    print(printer, "$check(%n, 1", "unknown", skeleton->unknown_count);
+    print(printer, skeleton->probe ? "$check(" : "$check(%n", "unknown", skeleton->unknown_count);
+    if (skeleton->probe) print_probe(printer, expr, skeleton->probe);
+    print(printer, ", 1");
     skeleton->unknowns[skeleton->unknown_count++] = expr;
 }
 
@@ -116,8 +130,7 @@ static Rules *print_skeleton(Skeleton *skeleton) {
                        .hooks = {print_expr, print_loop, print_param, print_move}, .user = skeleton};
     print_rules(&printer);
     for (size_t i = 0; i < state.count; i++)
-        print(&printer, brief_starts_at_default(brief, state.at[i]) ? "%n = %e\n" : "%n = 0\n", "start", i,
-              state.at[i]->value);
+        print(&printer, brief->starts[i] ? "%n = %e\n" : "%n = 0\n", "start", i, brief->starts[i]);
     for (size_t i = 0; i < skeleton->unknown_count; i++) {
         const Expr *own = skeleton->unknowns[i];
         print(&printer, "param %n", "unknown", i);
@@ -129,8 +142,8 @@ static Rules *print_skeleton(Skeleton *skeleton) {
     return printer_finish(&printer);
 }
 
-bool skeleton_open(Skeleton *skeleton, const Brief *brief) {
-    *skeleton = (Skeleton){brief, .own = context_fork(brief->context, SECONDS)};
+bool skeleton_open_probed(Skeleton *skeleton, const Brief *brief, Probe probe) {
+    *skeleton = (Skeleton){brief, probe, .own = context_fork(brief->context, SECONDS)};
     size_t count = brief->rules->state.count;
     if (rules_have_list_state(brief->rules) || !count || count > MOST_AXES ||
         !(skeleton->rules = print_skeleton(skeleton)) ||
@@ -223,7 +236,7 @@ const Term *skeleton_plays(const Skeleton *skeleton, const Transition *transitio
 
 static const char *spell_dimension(const Skeleton *skeleton, Script *script, size_t index) {
     const Rules *rules = script->rules;
-    if (index >= skeleton->model.dimension_count) return NULL;
+    if (index >= skeleton->model.dimension_count) return index == FIRST_SPARE ? "_take" : NULL;
     const Variable *own = skeleton->model.dimensions[index].variable;
     if (!own) return script->turn;
     if (own->kind == VARIABLE_STATE) return script->state[own->index];

@@ -23,13 +23,13 @@ static const char *spell_in(Script *script, const char *name, StateWords state, 
     return name;
 }
 
-static const char *spell_cell(Script *script, StateWords state, const char *turn) {
+const char *table_spell_cell(Script *script, StateWords state, const char *turn) {
     return spell_in(script, "table", state, turn);
 }
 
 static void weigh_move(Script *script, const Played *played, void *user) {
     (void)user;
-    const char *worth = spell_worth(script, played, spell_cell);
+    const char *worth = spell_worth(script, played, table_spell_cell);
     if (script->form == FORM_LOSES) {
         say(script, "if %s: return 0\n", worth);
         if (script->rules->stuck == ZM_WIN) say(script, "_can_move = 1\n");
@@ -43,7 +43,7 @@ static void weigh_move(Script *script, const Played *played, void *user) {
     open_block(script, "if not _can_move or _worth > _best:\n");
     say(script, "_can_move = 1\n_best = _worth\n");
     if (script->brief->asks_score) {
-        const char *turn = spell_next_turn(script, played), *margin = spell_cell(script, played->next, turn);
+        const char *turn = spell_next_turn(script, played), *margin = table_spell_cell(script, played->next, turn);
         if (played->again) margin = spelt(script, "(0 if %s else %s)", played->again, margin);
         say(script, "total = %s - %s%s%s\n", spell_in(script, "totals", played->next, turn), margin,
             played->gain ? " + " : "", played->gain ? played->gain : "");
@@ -99,13 +99,14 @@ void table_print_cell(Script *script) {
     open_function(script, "work_out", "");
     const char *inside = spell_inside(script, script->state);
     if (inside && table->has_holes) say(script, "if not (%s): return 0\n", inside);
+    const char *source = table->source ? table->source(script, table->user) : NULL;
     if (script->brief->asks_score) say(script, "total = 0\n");
     const char *last_total = script->brief->asks_score && rules->payoff ? "if _turn == 0: total = %e\n" : "";
     for (size_t i = 0; *last_total && i < rules->end_rule_count; i++)
         say(script, "if _turn == 0 and %e: total = %e\n", rules->end_rules[i].condition, rules->payoff);
     script_endings(script, NULL);
     say(script, form == FORM_GRUNDY ? "_reached = []\n" : "_can_move = 0\n_best = 0\n");
-    script_moves(script, NULL, NULL, weigh_move, NULL);
+    script_moves(script, NULL, source, weigh_move, NULL);
     if (form == FORM_GRUNDY)
         say(script, "return mex_of(_reached)\n");
     else if (form == FORM_LOSES)
@@ -129,7 +130,7 @@ static void print_cell_fill(Script *script, StateWords cell) {
     int indent = script->printer.indent;
     if (script->rules->is_partisan) open_block(script, "for _player in 0..1:\n");
     say(script, script->brief->kind == ZM_OUTCOME ? "%s = within(work_out(%s), -1, 1)\n" : "%s = work_out(%s)\n",
-        spell_cell(script, cell, "_player"), spell_position(script, cell, "_player"));
+        table_spell_cell(script, cell, "_player"), spell_position(script, cell, "_player"));
     if (script->brief->asks_score) say(script, "%s = total\n", spell_in(script, "totals", cell, "_player"));
     script->printer.indent = indent;
 }
@@ -137,6 +138,15 @@ static void print_cell_fill(Script *script, StateWords cell) {
 static void print_fill(Script *script, const Table *table) {
     int indent = script->printer.indent;
     StateWords cell = script_own_state(script);
+    const char *outside = "";
+    for (size_t i = 0; i < 2 * table->frame.count; i++) {
+        const FrameAxis *axis = &table->frame.axes[i / 2];
+        const char *end = axis->ends[i % 2]->kind == TERM_NUMBER ? script->state[axis->variable->index]
+                                                                 : spell_end(script, table, i / 2, i % 2);
+        outside = spelt(script, i % 2 ? "%s or %s > %d" : *outside ? "%s or %s < %d" : "%s%s < %d", outside, end,
+                        i % 2 ? axis->bounds.high : axis->bounds.low);
+    }
+    say(script, "# The table is only as large as the constraints need.\nif %s: _ = fail()\n", outside);
     for (size_t i = 0; i < table->frame.count; i++) cell[i] = spelt(script, "_at%s", cell[i]);
     if (table->grows) {
         const char *first = spelt(script, table_base(table, 0) ? "filled + %d" : "filled", table_base(table, 0));
@@ -154,16 +164,16 @@ static void print_fill(Script *script, const Table *table) {
     script->printer.indent = indent;
 }
 
-static void print_table(Script *script, Table *table) {
+void table_print(Script *script, Table *table) {
     script->user = table;
     table_print_cell(script);
     script_cache(script, "filled", 0);
-    open_function(script, form_function(script->form), "");
+    open_function(script, form_function(script), "");
     print_fill(script, table);
-    say(script, "return %s\n", spell_cell(script, script->state, script->turn));
+    say(script, "return %s\n", table_spell_cell(script, script->state, script->turn));
     close_block(script);
     if (script->brief->asks_score) {
-        open_function(script, "best_score", "");
+        open_function(script, score_function(script), "");
         say(script, "_ = %s\nreturn %s\n", spell_value(script, script->state, script->turn),
             spell_in(script, "totals", script->state, script->turn));
         close_block(script);
@@ -199,7 +209,7 @@ bool table_plan(const Skeleton *skeleton, Table *table) {
 }
 
 /* Python has a pointer for each cell. A score needs a second table. */
-static double bytes_of(const Table *table, const Brief *brief) {
+double table_bytes(const Table *table, const Brief *brief) {
     double bytes = brief->kind == ZM_OUTCOME && brief->language == LANGUAGE_C ? 1 : 8;
     for (size_t i = 0; i < table->frame.count; i++) bytes *= size_of(table, i);
     return bytes * (1 + brief->rules->is_partisan) * (1 + brief->asks_score);
@@ -215,9 +225,9 @@ static bool print_table_within(Script *script, double seconds) {
         for (size_t i = 0; i < table.frame.count; i++) cells *= (double)interval_size(table.frame.axes[i].bounds);
         for (int64_t rows = 2; rows <= MOST_KEPT_ROWS && !table.kept_rows && !table.grows && brief->is_asked_once && cells > CELLS_WORTH_SAVING; rows *= 2)
             if (frame_limits_step(&table.frame, 0, term_number(skeleton.model.terms, rows - 1))) table.kept_rows = rows;
-        fits = bytes_of(&table, brief) <= SUBMISSION_BYTES && cells * frame_moves(&table.frame) <= seconds * STEPS_IN_A_SECOND;
+        fits = table_bytes(&table, brief) <= SUBMISSION_BYTES && cells * frame_moves(&table.frame) <= seconds * STEPS_IN_A_SECOND;
     }
-    if (fits) print_table(script, &table);
+    if (fits) table_print(script, &table);
     skeleton_close(&skeleton);
     return fits;
 }

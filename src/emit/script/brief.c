@@ -68,10 +68,6 @@ static bool is_left_to_default(const Brief *brief, const Variable *variable) {
     return variable->value && !block_sets(brief->rules->judge, variable->twin, false);
 }
 
-bool brief_starts_at_default(const Brief *brief, const Variable *variable) {
-    return is_left_to_default(brief, variable) && expr_is_fixed(variable->value);
-}
-
 static ParamSource source_of(const Brief *brief, const Variable *param) {
     if (is_left_to_default(brief, param)) return PARAM_IS_DEFAULT;
     if (param->value || param->is_sorted || block_sets(brief->rules->judge, param->twin, true))
@@ -139,7 +135,12 @@ bool brief_open(Brief *brief) {
     block_has(rules->judge, note_queries, &brief);
     if (brief->has_sums && rules->allows_grundy) brief->kind = ZM_GRUNDY;
     brief->sources = memory_new(brief->context, rules->params.count + 1, sizeof *brief->sources);
+    brief->starts = memory_new(brief->context, rules->state.count + 1, sizeof *brief->starts);
     if (!context_ok(brief->context)) return false;
+    for (size_t i = 0; i < rules->state.count; i++) {
+        const Variable *own = rules->state.at[i];
+        if (is_left_to_default(brief, own) && expr_is_fixed(own->value)) brief->starts[i] = own->value;
+    }
     for (size_t i = 0; i < rules->params.count; i++)
         brief->sources[i] = source_of(brief, rules->params.at[i]);
     brief->is_asked_once = brief->queries.count == 1 && !brief->has_sums && !brief->asks_best &&
@@ -149,5 +150,5 @@ bool brief_open(Brief *brief) {
 
 void brief_free(Brief *brief) {
     extents_free(brief->context, &brief->extents);
-    MEMORY_FREE(brief->context, brief->queries.at, brief->sources);
+    MEMORY_FREE(brief->context, brief->queries.at, brief->sources, brief->starts);
 }

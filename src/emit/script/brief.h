@@ -21,6 +21,7 @@ typedef struct {
     Extents extents;
     VECTOR(const Expr *) queries; /* about positions, and not only for a constraint */
     ParamSource *sources;         /* by param */
+    const Expr **starts;          /* by state variable; see brief_start */
     zm_value kind;                /* of one component: ZM_OUTCOME, ZM_GRUNDY or ZM_MARGIN */
     bool asks_score, asks_best, asks_margin;
     bool has_sums;      /* by `each` or `part` */
@@ -44,7 +45,9 @@ bool query_is_sum(const Expr *query);
 bool block_sets(Block block, const Variable *variable, bool by_loop);
 /* Whether the statement itself gives a shared param a new value. */
 bool brief_changes_params(const Brief *brief, const Stmt *stmt);
-/* Whether every query leaves the state variable to its default, which reads only params. */
-bool brief_starts_at_default(const Brief *brief, const Variable *variable);
+/* The value of the state variable in every query, if that reads only params; else NULL. */
+static inline const Expr *brief_start(const Brief *brief, const Variable *variable) {
+    return brief->starts[variable->index];
+}
 /* Through calls and constants too. */
 bool expr_needs_params(const Expr *expr);

@@ -29,11 +29,10 @@ Extent extent_of(const Extents *extents, const void *node) {
                : NO_EXTENT;
 }
 
-static void note(Walk *walk, const void *node, Extent extent) {
-    Extents *extents = walk->extents;
+void extents_note(Context *context, Extents *extents, const void *node, Extent extent) {
     size_t number;
-    if (!VECTOR_RESERVE(walk->context, extents->all, extents->all.count + 1) ||
-        !word_set_add(walk->context, &extents->nodes, (Span){&(int64_t){(intptr_t)node}, 1},
+    if (!VECTOR_RESERVE(context, extents->all, extents->all.count + 1) ||
+        !word_set_add(context, &extents->nodes, (Span){&(int64_t){(intptr_t)node}, 1},
                       &number))
         return;
     if (number == extents->all.count) extents->all.at[extents->all.count++] = NO_EXTENT;
@@ -45,7 +44,7 @@ static void share(Walk *walk, const void *node, Extent extent) {
     Extent old = extent_of(walk->extents, node);
     extent = (walk->pass < PATIENT_PASSES ? extent_join : extent_widen)(old, extent);
     walk->has_moved |= !extent_equal(&old, &extent);
-    note(walk, node, extent);
+    extents_note(walk->context, walk->extents, node, extent);
 }
 
 /* ---- Points ---- */
@@ -199,7 +198,7 @@ static Extent of_expr(Walk *walk, const Expr *expr) {
 static Extent evaluate(Walk *walk, const Expr *expr) {
     if (!expr || !walk->now.is_reached || !context_tick(walk->context, 100)) return NO_EXTENT;
     Extent extent = of_expr(walk, expr);
-    note(walk, expr, extent);
+    extents_note(walk->context, walk->extents, expr, extent);
     extent.may_overflow = false;
     return extent;
 }
@@ -292,7 +291,7 @@ static void run_read(Walk *walk, const ReadItem *item) {
                                              : between_ends(walk, length.low, length.high));
     }
     if (domain.is_text) extent.looks = MAY_BE_TEXT;
-    note(walk, item, extent);
+    extents_note(walk->context, walk->extents, item, extent);
     store(walk, item->variable, extent);
 }
 

@@ -31,6 +31,8 @@ typedef struct {
 } Extents;
 
 bool extents_find(Context *context, const Rules *rules, Extents *extents);
+/* Joins the extent to what is known of the node. */
+void extents_note(Context *context, Extents *extents, const void *node, Extent extent);
 void extents_free(Context *context, Extents *extents);
 
 /* Of an Expr, a ReadItem, a Function's result, or a Variable that is no local. Its intervals are

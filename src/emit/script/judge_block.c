@@ -64,10 +64,39 @@ static const char *spell_read(Script *script, const ReadItem *item, size_t level
     return spelt(script, "(%s if %s() else [])", value, follows_item ? "line_goes_on" : "more");
 }
 
-/* A function for each level of rows in brackets. */
+/* In C, a plain list is read into a global variable, which spares a short program the code for
+ * temporary lists. */
+static bool is_read_in_place(const Script *script, const ReadItem *item) {
+    Interval codes = number_of(&script->brief->extents, item);
+    return script->brief->language == LANGUAGE_C && item->length_count == 1 &&
+           !block_sets(script->rules->judge, item->variable, true) &&
+           ((item->lengths[0].exact && !item->domain.is_text) || !may_be_empty(script, item, 0)) &&
+           (!item->domain.is_text || (!has_marks(script, item) && codes.low > ' ' && codes.high < 128));
+}
+
+static void read_in_place(Script *script, const ReadItem *item) {
+    const Variable *list = item->variable;
+    Interval values = number_of(&script->brief->extents, item);
+    say(script, "%v = []\n", list);
+    if (item->domain.is_text)
+        say(script, "while 1:\n    _letter = read_letter(len(%v))\n    if not _letter: break\n    ", list);
+    else if (item->lengths[0].exact)
+        say(script, "for _i in 1..%e: ", item->lengths[0].exact);
+    else
+        say(script, "while list_goes_on(len(%v)): ", list);
+    say(script, "%v = sized(%v + [within(%s, %d, %d)], 1, 1, %d)\n", list, list,
+        item->domain.is_text ? "_letter" : "read_number()", values.low, values.high,
+        length_of(&script->brief->extents, item, 1).high);
+}
+
+/* The global variables of plain lists, and a function for each level of rows in brackets. */
 static bool print_row_readers(const Stmt *read, const void *user) {
     Script *script = *(Script *const *)user;
     for (const ReadItem *item = read->items; item && item < read->items + read->item_count; item++) {
+        const char *name = spell_name(script, item->variable);
+        if (is_read_in_place(script, item) && strncmp(name, "_ul", 3) == 0 &&
+            !strstr(text_string(&script->printer.text), spelt(script, "param %s[", name)))
+            script_declare(script, name, 1);
         bool in_brackets = false;
         for (size_t level = 0; level + 1 < item->length_count; level++) {
             if (!(in_brackets |= !item->lengths[level].exact)) continue;
@@ -107,6 +136,12 @@ static void print_read(Script *script, const Stmt *read) {
     if (*is_over) say(script, "if %s: break\n", is_over);
     for (size_t i = 0; i < read->item_count; i++) {
         const ReadItem *item = &read->items[i];
+        const Expr *exact = item->length_count ? item->lengths[0].exact : NULL;
+        if (i >= read->values.count && is_read_in_place(script, item) && !expr_reads(exact, item->variable)) {
+            read_in_place(script, item);
+            (void)VECTOR_PUSH(script->printer.context, script->judging->read, item->variable);
+            continue;
+        }
         store_item(script, item,
                    i < read->values.count ? spelt(script, "_word%d", (int64_t)item->index)
                                           : spell_read(script, item, 0, false, i));

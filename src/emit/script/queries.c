@@ -77,7 +77,7 @@ static const char *spell_answer(Script *script, const Expr *query) {
     script->state = outer;
     const char *turn = rules->is_partisan ? spell_given(script, query, NULL) : "0";
     const char *position = spell_position(script, state, turn);
-    if (query->query == QUERY_SCORE) return spelt(script, "best_score(%s)", position);
+    if (query->query == QUERY_SCORE) return spelt(script, "%s(%s)", score_function(script), position);
     const char *value = spell_value(script, state, script->form == FORM_NUMBER ? "0" : turn);
     const char *each = query_is_sum(query) ? spell_each(script, query, "") : "";
     const char *sum = script->form == FORM_NUMBER

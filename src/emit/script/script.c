@@ -48,14 +48,14 @@ void script_explain(Script *script, const char *format, ...) {
              sentence);
 }
 
-static void declare(Script *script, const char *name, int depth) {
+void script_declare(Script *script, const char *name, int depth) {
     say(script, "param %s", name);
     for (int i = 0; i < depth; i++) say(script, "[]");
     say(script, depth ? " = []\n" : " = 0\n");
 }
 
 void script_cache(Script *script, const char *name, int depth) {
-    declare(script, name, depth);
+    script_declare(script, name, depth);
     text_add(script->printer.context, &script->resets, "    %s = %s\n", name, depth ? "[]" : "0");
 }
 
@@ -77,7 +77,8 @@ static bool is_variable_or_call(const Expr *expr, const void *unused) {
 
 static bool is_constant(const Script *script, const Variable *variable) {
     return variable->kind == VARIABLE_CONSTANT ||
-           script->brief->sources[variable->index] == PARAM_IS_DEFAULT;
+           (variable->index < script->written->rules->params.count &&
+            script->written->sources[variable->index] == PARAM_IS_DEFAULT);
 }
 
 /* It is worked out when it is first read, as the interpreter does. */
@@ -100,11 +101,14 @@ const char *spell_name(Script *script, const Variable *variable) {
             return tagged(script, 'l', variable->index, variable->name);
         variable = twin;
     }
-    /* A formula has a copy of the rules of its own. */
-    variable = (variable->kind == VARIABLE_PARAM ? script->rules->params : script->rules->constants)
-                   .at[variable->index];
+    /* Formulas and simpler games have copies of these, and the latter may have more params. */
+    const Rules *written = script->written->rules;
+    Variables own = variable->kind == VARIABLE_PARAM ? written->params : written->constants;
+    if (variable->index < own.count) variable = own.at[variable->index];
     size_t seen = 0;
-    while (seen < script->globals.count && script->globals.at[seen] != variable) seen++;
+    while (seen < script->globals.count && (script->globals.at[seen]->kind != variable->kind ||
+                                            script->globals.at[seen]->index != variable->index))
+        seen++;
     if (seen == script->globals.count)
         (void)VECTOR_PUSH(script->printer.context, script->globals, variable);
     const char *name = global_name(script, variable);
@@ -147,15 +151,19 @@ void open_function(Script *script, const char *name, const char *more) {
     open_block(script, "def %s(%s%s):\n", name, position, *position || !*more ? more : more + 1);
 }
 
-const char *form_function(ValueForm form) {
+const char *score_function(Script *script) {
+    return spelt(script, "%sbest_score", script->prefix);
+}
+
+const char *form_function(Script *script) {
     static const char *const names[] = {"loses", "outcome", "grundy_value", "best_margin",
                                         "component"};
-    return names[form];
+    return spelt(script, "%s%s", script->prefix, names[script->form]);
 }
 
 const char *spell_value(Script *script, StateWords state, const char *turn) {
     if (!script->formula)
-        return spelt(script, "%s(%s)", form_function(script->form),
+        return spelt(script, "%s(%s)", form_function(script),
                      spell_position(script, state, turn));
     Script outer = *script;
     script->state = state, script->turn = turn, script->is_in_judge = false;
@@ -252,7 +260,16 @@ static bool print_expr(Printer *printer, const Expr *expr) {
         script_decline(script);
     if (kind == EXPR_LIST) return print_literal(script, expr);
     if (kind == EXPR_BUILTIN) return print_stretch(script, expr) || print_builtin(script, expr);
-    if (kind == EXPR_TURN) {
+    const Expr *test = kind == EXPR_CONDITIONAL ? expr->operands.at[0] : NULL;
+    if (test && test->kind == EXPR_EQUAL && test->operands.at[0]->kind == EXPR_TURN &&
+        test->operands.at[1]->kind == EXPR_NUMBER && strcmp(script->turn, "0") == 0) {
+        say(script, "%e", expr->operands.at[test->operands.at[1]->number ? 2 : 1]);
+    } else if (kind == EXPR_POWER && expr_is_number(expr->operands.at[1], 2) && expr->height < 4) {
+        say(script, "(%e * %e)", expr->operands.at[0], expr->operands.at[0]);
+    } else if (kind == EXPR_INDEX && expr_is_call(expr->operands.at[0], BUILTIN_ZECKENDORF) &&
+        expr_is_number(expr->operands.at[1], 0)) {
+        say(script, "least_fibonacci(%e)", expr->operands.at[0]->operands.at[0]);
+    } else if (kind == EXPR_TURN) {
         say(script, "%s", script->turn);
     } else if (kind == EXPR_NUMBER && expr->is_text && expr->number < 128 &&
                isalnum((int)expr->number)) {
@@ -282,7 +299,7 @@ static bool print_stmt(Printer *printer, const Stmt *stmt) {
 /* ---- The whole ---- */
 
 bool script_open(Script *script, const Brief *brief) {
-    *script = (Script){.brief = brief, .rules = brief->rules, .turn = "0"};
+    *script = (Script){.brief = brief, .rules = brief->rules, .written = brief, .prefix = "", .turn = "0"};
     script->printer = (Printer){brief->context, brief->rules,
                                 .hooks = {print_expr, print_stmt, .name = print_name}, .user = script};
     script->state = script_own_state(script);
@@ -295,6 +312,8 @@ void script_free(Script *script) {
     Context *context = script->printer.context;
     MEMORY_FREE(context, script->printer.text.at, script->reason.at, script->resets.at,
                 script->functions.at, script->globals.at);
+    memory_free(context, script->kernel.at);
+    cache_free(context, &script->reduced_rules);
     rules_free(context, script->formula_rules);
     arena_free(context, &script->arena);
 }
@@ -325,10 +344,10 @@ static void print_global(Script *script, const Variable *variable) {
         say(script, " = %s\n", value);
         return;
     }
-    declare(script, name, variable->depth);
+    script_declare(script, name, variable->depth);
     if (!value) return;
     const char *known = spelt(script, "knows%s", name);
-    (expr_needs_params(variable->value) ? script_cache : declare)(script, known, 0);
+    (expr_needs_params(variable->value) ? script_cache : script_declare)(script, known, 0);
     say(script, "def find%s():\n    if not %s:\n        %s = %s\n        %s = 1\n    return %s\n",
         name, known, name, value, known, name);
 }

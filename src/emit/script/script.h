@@ -6,12 +6,13 @@
  * a name from the rules has a tag in front, such as `_ul3_`, so the two kinds never meet. */
 #pragma once
 
+#include "base/cache.h"
 #include "emit/script/brief.h"
 #include "emit/script/entry.h"
 #include "reduce/rewrite/printer.h"
 
 /* The function that a method defines. It takes a component's state, and the turn if the rules are
- * partisan. For a score there is also `score`, which takes the same. */
+ * partisan. For a score there is a second one, which takes the same. */
 typedef enum {
     FORM_LOSES,   /* loses: 1 or 0, where there are no draws */
     FORM_OUTCOME, /* outcome: 1, 0 or -1 */
@@ -39,6 +40,11 @@ typedef struct Script {
     const Rules *rules;
     Arena arena;
 
+    /* While a simpler game is printed, the two above are of that. */
+    const Brief *written;
+    const char *prefix; /* of its functions' names */
+    Cache reduced_rules;
+
     /* The method sets these. */
     const char *method; /* its name */
     Text reason;        /* why the program is right, in sentences */
@@ -49,7 +55,7 @@ typedef struct Script {
     Rules *formula_rules; /* that hold it; the script frees them */
     void *user;
     int *slopes;         /* by move: what one more of its only argument adds to its worth, or 0 */
-    const char *kernel;  /* C to go in front, or NULL */
+    Text kernel;         /* C to go in front */
     Text resets;         /* lines that forget all that rests on the params */
 
     /* What the state and the turn are called in the code at hand. */
@@ -83,6 +89,7 @@ static inline void close_block(Script *script) {
 /* Gives false. */
 bool script_decline(Script *script);
 void script_explain(Script *script, const char *format, ...) PRINTF_LIKE(2);
+void script_declare(Script *script, const char *name, int depth);
 /* Declares a global variable that new params set back to 0 or []. */
 void script_cache(Script *script, const char *name, int depth);
 
@@ -91,7 +98,8 @@ StateWords script_own_state(Script *script);
 const char *spell_position(Script *script, StateWords state, const char *turn);
 /* Opens `def name(position, more)`, where `more` is empty or starts with a comma. */
 void open_function(Script *script, const char *name, const char *more);
-const char *form_function(ValueForm form);
+const char *form_function(Script *script);
+const char *score_function(Script *script);
 /* A call of the method's function. */
 const char *spell_value(Script *script, StateWords state, const char *turn);
 

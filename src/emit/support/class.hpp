@@ -1,4 +1,4 @@
-#include "emit/support/support.h"
+#include "emit/support/lists.h"
 
 static inline List list_of(const std::string &text) {
     List list = new_list();

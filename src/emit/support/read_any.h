@@ -1,4 +1,4 @@
-#include "emit/support/support.h"
+#include "emit/support/lists.h"
 
 static int peek(void) {
     return ungetc(getchar(), stdin);
@@ -69,12 +69,26 @@ static long long closes_bracket(void) {
     return skip(" \t\r\n,") == EOF || (peek() == ']' && getchar());
 }
 
-/* Numbers in brackets, or to the end of the line. */
+/* Whether a list has more numbers: in its brackets, or else on its line. */
+static long long list_goes_on(long long count) {
+    static int end;
+    if (!count) end = 0;
+    for (int c; (c = getchar()) != EOF && c != (end ? end : count ? '\n' : EOF);) {
+        if (c == '[') end = ']';
+        if (c == '-' || (c >= '0' && c <= '9')) return ungetc(c, stdin) != EOF;
+    }
+    return 0;
+}
+
 static List read_line(void) {
     List numbers = new_list();
-    for (int c, end = '\n'; (c = getchar()) != EOF && (c != end || (c == '\n' && !numbers.len));) {
-        if (c == '[') end = ']';
-        if ((c == '-' || (c >= '0' && c <= '9')) && ungetc(c, stdin)) push(&numbers, read_number());
-    }
+    while (list_goes_on(numbers.len)) push(&numbers, read_number());
     return numbers;
+}
+
+/* The next character of a word in ASCII, which may be in quotes; 0 at its end. */
+static long long read_letter(long long count) {
+    int c = getchar();
+    while (!count && (c > 127 || (c > 0 && strchr(" \t\r\n,[]\"'", c)))) c = getchar();
+    return c > ' ' && !strchr(",]\"'", c) ? c : 0;
 }

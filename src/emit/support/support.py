@@ -16,7 +16,7 @@ key_numbers: dict[tuple[int, ...], int] = {}
 
 
 def fail() -> int:
-    sys.exit("an error in the rules, such as a bad index")
+    sys.exit("bad input, or an error in the rules")
 
 
 def not_negative(n: int) -> int:

@@ -216,13 +216,21 @@ Code c_open_loop(Writer *writer, const Expr *list, const Variable *variable, con
         return atom(name);
     }
     if (list->kind == EXPR_RANGE) return open_range(writer, list, variable, guard, body);
+    Expr *const *at = list->operands.at;
+    int64_t first = 0, step = 1;
+    if (list->kind == EXPR_SLICE && !at[2] && at[3] && at[3]->kind == EXPR_NUMBER && at[3]->number > 0 &&
+        at[3]->number < INT32_MAX && (!at[1] || (at[1]->kind == EXPR_NUMBER && (uint64_t)at[1]->number < INT32_MAX))) {
+        first = at[1] ? at[1]->number : 0, step = at[3]->number;
+        list = at[0];
+    }
     const char *name =
         body && block_disturbs(*body, list)
             ? hold(writer, atom(copied(writer, text_of(writer, list))), list->depth, "items")
             : c_named(writer, list, "items");
     writer->names_before_loop = writer->names.count;
     const char *index = fresh(writer, "i");
-    line(writer, "for (long long %s = 0; %s%s < %s.len; %s++) {", index, guard, index, name, index);
+    line(writer, "for (long long %s = %" PRId64 "; %s%s < %s.len; %s%s) {", index, first, guard, index, name, index,
+         step > 1 ? format(writer, " += %" PRId64, step) : "++");
     writer->indent++;
     return give_to(writer, variable,
                    atom(format(writer, "%s.%s[%s]", name, list->depth > 1 ? "row" : "at", index)));
@@ -258,7 +266,7 @@ static Elements open_elements(Writer *writer, const Expr *list, const char *guar
 static void close_elements(Writer *writer, Elements elements) {
     while (writer->indent > elements.indent) {
         writer->indent--;
-        line(writer, "}");
+        close_brace(writer);
     }
     /* Its names stay taken, as some were declared outside the braces. */
     elements.scope.names = writer->names.count;
@@ -357,7 +365,7 @@ static Code of_element(Writer *writer, const Expr *expr) {
     if (is_array(target_root(expr))) return (Code){format(writer, "%s[%s]", list, place), ATOM, c_is_small(writer, target_root(expr))};
     if (index_is_safe(writer, expr, false))
         return atom(format(writer, "%s.%s[%s]", list, expr->depth ? "row" : "at", place));
-    return (Code){format(writer, "*%s(%s, %s)", expr->depth ? "row_at" : "at", list, place), UNARY, false};
+    return (Code){format(writer, "*%s(%s, %s)", expr->depth ? "row_at" : "item_at", list, place), UNARY, false};
 }
 
 static Code of_slice(Writer *writer, const Expr *expr) {

@@ -38,9 +38,20 @@ static void store(Writer *writer, const Expr *target, const char *value) {
         line(writer, "%s = %s;", c_expr(writer, target).text, value);
 }
 
+static void write_append(Writer *writer, const Expr *list, const Expr *more);
+
 static void write_assignment(Writer *writer, const Stmt *stmt) {
     size_t count = stmt->targets.count;
     const Expr *target = stmt->targets.at[0], *value = stmt->values.at[0];
+    const Expr *whole = plain(value);
+    if (count == 1 && target->depth == 1 && target->kind == EXPR_VARIABLE && is_global(target) &&
+        note_of(writer, target->variable)->is_used) {
+        bool is_longer = whole->kind == EXPR_CONCAT && expr_is_variable(whole->operands.at[0], target->variable);
+        bool is_empty = whole->kind == EXPR_LIST && !whole->operands.count;
+        if (is_longer) write_append(writer, target, whole->operands.at[1]);
+        if (is_empty) line(writer, "%s.len = 0;", c_expr(writer, target).text);
+        if (is_longer || is_empty) return;
+    }
     if (count == 1 && update_operator(stmt) && note_of(writer, target->variable)->is_used &&
         !extent_of(&writer->extents, value).may_overflow) {
         const char *amount = c_expr(writer, value->operands.at[1]).text;
@@ -76,21 +87,6 @@ static void write_delete(Writer *writer, const Expr *element) {
     line(writer, "remove_at(%s, %s);", address_of(writer, element->operands.at[0]), place);
 }
 
-/* A short body shares the line of its head. */
-static void write_body(Writer *writer, const char *head, const char *body) {
-    const char *words = body + strspn(body, " ");
-    bool is_short = *body && strchr(body, '\n') == body + strlen(body) - 1 && strncmp(words, "long ", 5) != 0 &&
-                    strlen(head) + strlen(words) + 4 * (size_t)writer->indent < 98 &&
-                    strncmp(words, "if ", 3) != 0 && strncmp(words, "for ", 4) != 0;
-    if (is_short) {
-        line(writer, "%s %.*s", head, (int)strlen(words) - 1, words);
-        return;
-    }
-    line(writer, "%s {", head);
-    text_add(writer->context, &writer->text, "%s", body);
-    line(writer, "}");
-}
-
 static const char *body_of(Writer *writer, Block block) {
     Text outer = begin_aside(writer);
     writer->indent++;
@@ -107,13 +103,13 @@ static void write_if(Writer *writer, const Stmt *stmt) {
     }
     const char *head = format(writer, "if (%s)", c_condition(writer, condition));
     const char *body = body_of(writer, stmt->body);
-    if (!block_is_live(writer, stmt->otherwise)) {
-        write_body(writer, head, body);
-        return;
+    line(writer, "%s {", head);
+    text_add(writer->context, &writer->text, "%s", body);
+    if (block_is_live(writer, stmt->otherwise)) {
+        line(writer, "} else {");
+        text_add(writer->context, &writer->text, "%s", body_of(writer, stmt->otherwise));
     }
-    line(writer, "%s {\n%s%*s} else {", head, body, 4 * writer->indent, "");
-    text_add(writer->context, &writer->text, "%s", body_of(writer, stmt->otherwise));
-    line(writer, "}");
+    close_brace(writer);
 }
 
 static bool returns_list(const Stmt *stmt, const void *unused) {
@@ -153,7 +149,7 @@ static void write_loop(Writer *writer, const Stmt *stmt) {
     }
     write_with_scratch(writer, stmt->body, scope.variables);
     writer->indent = indent;
-    line(writer, "}");
+    close_brace(writer);
     scope_end(writer, scope);
 }
 

@@ -27,6 +27,28 @@ void line(Writer *writer, const char *pattern, ...) {
     va_end(rest);
 }
 
+static char *line_before(const Text *text, const char *line_start) {
+    char *end = line_start > text->at ? memrchr(text->at, '\n', (size_t)(line_start - 1 - text->at)) : NULL;
+    return end ? end + 1 : text->at;
+}
+
+void close_brace(Writer *writer) {
+    enum { WIDTH = 100 };
+    Text *text = &writer->text;
+    if (!context_ok(writer->context)) return;
+    char *body = line_before(text, text->at + text->count), *head = line_before(text, body);
+    size_t margin = 4 * (size_t)writer->indent, length = strlen(body);
+    if (head == body || strspn(head, " ") != margin || head[margin] == '}' || strncmp(body - 3, " {\n", 3) != 0 ||
+        (size_t)(body - head) + length > WIDTH + margin + 7 || strncmp(body + margin + 4, "long ", 5) == 0 ||
+        strncmp(body + margin + 4, "List ", 5) == 0 || strncmp(body + margin + 4, "if ", 3) == 0 ||
+        strncmp(body + margin + 4, "for ", 4) == 0) {
+        line(writer, "}");
+        return;
+    }
+    memmove(body - 2, body + margin + 4, length - margin - 3);
+    text->count -= margin + 6;
+}
+
 Text begin_aside(Writer *writer) {
     Text outer = writer->text;
     writer->text = (Text){0};

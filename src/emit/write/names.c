@@ -61,7 +61,7 @@ bool name_is_reserved(const Writer *writer, const char *name, bool is_global) {
 static bool is_taken(const Writer *writer, const char *name) {
     for (size_t i = 0; i < writer->names.count; i++)
         if (strcmp(writer->names.at[i], name) == 0) return true;
-    return source_defines(writer->support, name);
+    return source_defines(writer->support, name) || source_mentions(writer->kernel, name);
 }
 
 /* Drops each tag, as in `_next_us0_x`, and the underscores in front. */

@@ -46,7 +46,7 @@ static bool reads_lists(const Expr *expr, const void *unused) {
 
 static const char *reader_file(const Brief *brief, const Rules *rules) {
     static const char *const general[] = {"read_character", "read_word",    "read_raw_word",
-                                          "read_line",      "line_goes_on", "open_bracket"};
+                                          "read_line", "line_goes_on", "open_bracket", "list_goes_on", "read_letter"};
     bool is_c = brief->language == LANGUAGE_C;
     if (brief->class_method) return is_c ? "src/emit/support/class.hpp" : NULL;
     bool is_general = !is_c && (calls(rules, "more") || block_contains(rules->judge, reads_lists, NULL));
@@ -55,7 +55,7 @@ static const char *reader_file(const Brief *brief, const Rules *rules) {
     return is_general ? "src/emit/support/read_any.py" : "src/emit/support/read_numbers.py";
 }
 
-/* A function of one short statement takes one line, with no gap after it. */
+/* A function of one short statement takes one line, and only long ones have a gap after them. */
 static void add_compactly(Context *context, const char *code, Text *source) {
     for (const char *end; (end = strstr(code, "\n\n")); code = end + 2) {
         const char *head = *code == '/' ? strstr(code, "*/\n") + 3 : code, *body = strchr(head, '\n') + 1;
@@ -63,7 +63,7 @@ static void add_compactly(Context *context, const char *code, Text *source) {
         if (is_short)
             text_add(context, source, "%.*s %.*s }\n", (int)(body - 1 - code), code, (int)(end - 2 - body - 4), body + 4);
         else
-            text_add_bytes(context, source, code, (size_t)(end + 2 - code));
+            text_add_bytes(context, source, code, (size_t)(end + 1 + (end - code > 400) - code));
     }
     if (source->at[source->count - 2] != '\n') text_add(context, source, "\n");
 }
@@ -71,13 +71,30 @@ static void add_compactly(Context *context, const char *code, Text *source) {
 static void write_includes(const Script *script, const char *code, Text *source) {
     Context *context = script->brief->context;
     bool is_class = script->brief->class_method;
-    if (script->kernel) text_add(context, source, "#include <stdbool.h>\n#include <stdint.h>\n");
+    if (script->kernel.count)
+        text_add(context, source, "#include <stdalign.h>\n#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n");
     text_add(context, source, "#include <stdio.h>\n");
-    if (source_mentions(code, "exit") || source_mentions(code, "free"))
+    if (source_mentions(code, "exit") || source_mentions(code, "realloc") || source_mentions(code, "free"))
         text_add(context, source, "#include <stdlib.h>\n");
-    if (source_mentions(code, "memcpy") || source_mentions(code, "strchr"))
+    if (script->kernel.count || source_mentions(code, "memcpy") || source_mentions(code, "strchr"))
         text_add(context, source, "#include <string.h>\n");
     text_add(context, source, is_class ? "#include <string>\n#include <vector>\n\nnamespace zermelo {\n\n" : "\n");
+}
+
+static bool gather_support(const Script *script, const char *lists, const char *reader, Text *support) {
+    bool is_c = script->brief->language == LANGUAGE_C;
+    return text_add(script->brief->context, support, "%s\n%s\n%s",
+                    embedded_text(is_c ? "src/emit/support/numbers.h" : "src/emit/support/support.py"),
+                    is_c ? embedded_text(lists) : "", reader ? embedded_text(reader) : "");
+}
+
+/* Whether no list has rows, and none is made but the global ones. */
+static bool needs_few_lists(const char *needed, const char *code) {
+    static const char *const others[] = {"new_list", "view_rows", "extend", "release", "push_row",
+                                         "row_at", "remove_at", "compare", "discard", "key_of", "capped_score"};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (source_defines(needed, others[i])) return false;
+    return !strstr(code, ".row[");
 }
 
 bool source_write(const Script *script, const Rules *rules, Text *source) {
@@ -86,15 +103,20 @@ bool source_write(const Script *script, const Rules *rules, Text *source) {
     bool is_c = brief->language == LANGUAGE_C;
     const char *reader = reader_file(brief, rules);
     Text support = {0}, needed = {0};
-    text_add(context, &support, "%s\n%s\n%s",
-             embedded_text(is_c ? "src/emit/support/support.h" : "src/emit/support/support.py"),
-             reader ? embedded_text(reader) : "", script->kernel ? script->kernel : "");
-    Writer writer = {context, rules, brief->language, .support = text_string(&support)};
+    gather_support(script, "src/emit/support/lists.h", reader, &support);
+    Writer writer = {context, rules, brief->language, text_string(&support), .kernel = text_string(&script->kernel)};
     if (writer_open(&writer, brief->class_method))
         (is_c ? write_c : write_python)(&writer, brief->class_method ? &script->entry : NULL, brief->class_method);
-    if (context_ok(context) && prune_source(context, support.at, writer.text.at, &needed)) {
+    if (context_ok(context) && prune_source(context, support.at, writer.text.at, &needed) && is_c &&
+        needs_few_lists(text_string(&needed), writer.text.at)) {
+        support.count = needed.count = 0;
+        if (gather_support(script, "src/emit/support/few_lists.h", reader, &support))
+            prune_source(context, support.at, writer.text.at, &needed);
+    }
+    if (context_ok(context)) {
         write_head(script, source);
         if (is_c) write_includes(script, text_string(&needed), source);
+        if (script->kernel.count) text_add(context, source, "%s\n", script->kernel.at);
         if (is_c && context_ok(context)) add_compactly(context, text_string(&needed), source);
         text_add(context, source, "%s%s", is_c ? "" : text_string(&needed), writer.text.at);
     }

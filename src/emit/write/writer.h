@@ -20,7 +20,7 @@ typedef struct {
     Context *context;
     const Rules *rules;
     Language language;
-    const char *support;
+    const char *support, *kernel;
     const Function *entry; /* NULL for a whole program */
 
     Extents extents;
@@ -37,7 +37,7 @@ typedef struct {
     bool allocates; /* in C: the code since this was cleared makes temporary lists */
 } Writer;
 
-/* Set the first four fields, and zero the rest. Free it in any case. */
+/* Set the first five fields, and zero the rest. Free it in any case. */
 bool writer_open(Writer *writer, bool has_entry);
 void writer_free(Writer *writer);
 
@@ -108,6 +108,9 @@ const char *quoted(Writer *writer, const Expr *literal);
 void write_comment(Writer *writer, Place place);
 /* The operator, as in "+=", if the assignment updates its target. */
 const char *update_operator(const Stmt *assignment);
+
+/* In C. A body of one short statement joins the line of its head instead. */
+void close_brace(Writer *writer);
 
 /* Lines that are written aside, to be placed later. */
 Text begin_aside(Writer *writer);

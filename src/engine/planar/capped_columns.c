@@ -82,7 +82,7 @@ static bool start_epoch(Strip *strip) {
 static void solve_cells(Strip *strip, int64_t column, Interval cells, void *near, void *far) {
     const Sweep *sweep = strip->sweep;
     const Lanes *lanes = strip->sweep->lanes;
-    lanes->column(&(ColumnRun){
+    ColumnRun run = {
         .worth = lanes_at(lanes, strip->worth, cells.low),
         .cost = lanes_at(lanes, strip->sweep->cost, cells.low),
         .rivals = {lanes_at(lanes, strip->running, cells.low), near, far},
@@ -91,7 +91,8 @@ static void solve_cells(Strip *strip, int64_t column, Interval cells, void *near
         .scratch = strip->scratch,
         .count = interval_length(cells),
         .window = column + 1 - strip->sweep->game->least,
-        .lag = strip->sweep->game->least - 1});
+        .lag = strip->sweep->game->least - 1};
+    lanes->column(&run);
 }
 
 static int floor_log2(int64_t number) {
@@ -208,7 +209,7 @@ static int64_t strip_start(const Sweep *sweep, int index, int count) {
 }
 
 static void work(Context *context, void *shared, int index, int count) {
-    Sweep *sweep = shared;
+    Sweep *sweep = (Sweep *)shared;
     const Lanes *lanes = sweep->lanes;
     int64_t size = sweep->game->top + 1, last = sweep->columns->last;
     Strip strip = {.context = context,
@@ -233,7 +234,7 @@ static void work(Context *context, void *shared, int index, int count) {
 
 bool columns_start(Context *context, Columns *columns, int64_t top) {
     *columns = (Columns){.first = top + 1, .last = -1};
-    columns->at = memory_new(context, (size_t)top + 2, sizeof *columns->at);
+    columns->at = (KeptColumn *)memory_new(context, (size_t)top + 2, sizeof *columns->at);
     if (!columns->at) return false;
     for (int64_t column = 0; column <= top + 1; column++) columns->at[column].low = top + 1;
     return true;
@@ -278,7 +279,7 @@ static bool make_tables(Context *context, Sweep *sweep) {
     const CappedGame *game = sweep->game;
     const Lanes *lanes = sweep->lanes;
     int64_t size = game->top + 1, last = sweep->columns->last, widest = 1;
-    sweep->splits = memory_new(context, (size_t)last + 1, sizeof *sweep->splits);
+    sweep->splits = (int64_t *)memory_new(context, (size_t)last + 1, sizeof *sweep->splits);
     sweep->cost = lanes_new(context, lanes, size + BLOCK_CELLS);
     sweep->uncapped = sweep->sparse[0] = lanes_new(context, lanes, size);
     if (game->fallback) {

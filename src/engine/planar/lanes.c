@@ -4,8 +4,6 @@
 
 #include "base/memory.h"
 
-enum { CACHE_LINE = 64 };
-
 const Lanes *lanes_pick(const Context *context, bool is_narrow) {
     return is_narrow ? SIMD_PICK(context, narrow_lanes)() : SIMD_PICK(context, wide_lanes)();
 }
@@ -13,7 +11,7 @@ const Lanes *lanes_pick(const Context *context, bool is_narrow) {
 /* The cache line before the margin holds the address of the whole block. */
 void *lanes_new(Context *context, const Lanes *lanes, int64_t count) {
     size_t cells = (size_t)count + 2 * LANE_MARGIN + 2 * CACHE_LINE / sizeof(int32_t);
-    char *block = memory_new(context, cells, (size_t)lanes->size);
+    char *block = (char *)memory_new(context, cells, (size_t)lanes->size);
     if (!block) return NULL;
     char *line = block + CACHE_LINE - (uintptr_t)block % CACHE_LINE;
     memcpy(line, &block, sizeof block);

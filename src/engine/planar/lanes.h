@@ -6,7 +6,7 @@
 
 #include "base/simd.h"
 
-enum { LANE_MARGIN = 64, TABLE_LIMIT = 4 };
+enum { CACHE_LINE = 64, LANE_MARGIN = 64, TABLE_LIMIT = 4 };
 enum { BLOCK_CELLS = 384, PACKED_CELLS = BLOCK_CELLS / 3 * 2 };
 
 /* Consecutive cells of one column of a capped game. In rising order of i,
@@ -35,7 +35,7 @@ typedef struct {
     bool again;
 } LaneMove;
 
-typedef struct {
+typedef struct Lanes {
     int64_t size; /* of a cell, in bytes */
     int64_t most; /* cells lie in -most..most; the one value below stands for "none" */
     /* to[i] = max(to[i], from[i]) */

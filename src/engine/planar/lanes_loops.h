@@ -13,8 +13,8 @@ INLINE int64_t cells_to_boundary(const Lane *at) {
 }
 
 static void raise_cells(void *to_cells, const void *from_cells, int64_t count) {
-    Lane *to = to_cells;
-    const Lane *from = from_cells;
+    Lane *to = (Lane *)to_cells;
+    const Lane *from = (const Lane *)from_cells;
     if (count < WIDTH) {
         for (int64_t i = 0; i < count; i++) to[i] = larger_lane(to[i], from[i]);
         return;
@@ -29,14 +29,14 @@ static void raise_cells(void *to_cells, const void *from_cells, int64_t count) {
 }
 
 static void fill_cells(void *to_cells, int64_t value, int64_t count) {
-    Lane *to = to_cells;
+    Lane *to = (Lane *)to_cells;
     int64_t i = 0;
     for (; i + WIDTH <= count; i += WIDTH) store(to + i, spread((Lane)value));
     for (; i < count; i++) to[i] = (Lane)value;
 }
 
 static bool cells_within(const void *cells, int64_t bound, int64_t count) {
-    const Lane *at = cells;
+    const Lane *at = (const Lane *)cells;
     Vector outside = {0}, high = spread((Lane)bound), low = spread((Lane)-bound);
     int64_t i = 0;
     for (; i + WIDTH <= count; i += WIDTH) outside |= (load(at + i) > high) | (load(at + i) < low);
@@ -47,11 +47,12 @@ static bool cells_within(const void *cells, int64_t bound, int64_t count) {
 
 /* ---- Blocks ---- */
 
-enum { KEPT_BITS = 2 * LANE_BITS / 3, SPARE_BITS = LANE_BITS - KEPT_BITS };
+#define KEPT_BITS (2 * LANE_BITS / 3)
+#define SPARE_BITS (LANE_BITS - KEPT_BITS)
 #define KEPT_MASK (((WrappingLane)1 << KEPT_BITS) - 1)
 
 static bool block_covers(const void *first, const void *second) {
-    const Lane *a = first, *b = second;
+    const Lane *a = (const Lane *)first, *b = (const Lane *)second;
     if (a[0] < b[0]) return false;
     Vector shortfall = {0};
 #pragma GCC unroll 4
@@ -61,7 +62,7 @@ static bool block_covers(const void *first, const void *second) {
 }
 
 static bool block_follows(const void *block, const void *model_cells) {
-    const Lane *cells = block, *model = model_cells;
+    const Lane *cells = (const Lane *)block, *model = (const Lane *)model_cells;
     Vector offset = minus(spread(*cells), spread(*model)), differences = {0};
     if (minus(spread(cells[BLOCK_CELLS - 1]), spread(model[BLOCK_CELLS - 1]))[0] != offset[0])
         return false;
@@ -72,8 +73,8 @@ static bool block_follows(const void *block, const void *model_cells) {
 }
 
 static void follow_model(void *block, const void *model_cells, int64_t first) {
-    Lane *cells = block;
-    const Lane *model = model_cells;
+    Lane *cells = (Lane *)block;
+    const Lane *model = (const Lane *)model_cells;
     Vector offset = minus(spread((Lane)first), spread(*model));
 #pragma GCC unroll 4
     for (int i = 0; i < BLOCK_CELLS; i += WIDTH) store(cells + i, plus(load(model + i), offset));
@@ -81,8 +82,8 @@ static void follow_model(void *block, const void *model_cells, int64_t first) {
 
 /* Each third vector goes into the top bits of the two before it. */
 static bool pack_block(void *packed_cells, const void *block) {
-    Lane *packed = packed_cells;
-    const Lane *cells = block;
+    Lane *packed = (Lane *)packed_cells;
+    const Lane *cells = (const Lane *)block;
     Vector before = spread(*cells);
     WrappingVector all = {0}, steps[3];
     for (int i = 0; i < BLOCK_CELLS; i += 3 * WIDTH, packed += 2 * WIDTH) {
@@ -99,8 +100,8 @@ static bool pack_block(void *packed_cells, const void *block) {
 }
 
 static void unpack_block(void *block, const void *packed_cells, int64_t first) {
-    Lane *cells = block;
-    const Lane *packed = packed_cells;
+    Lane *cells = (Lane *)block;
+    const Lane *packed = (const Lane *)packed_cells;
     Vector before = spread((Lane)first);
     for (int i = 0; i < BLOCK_CELLS; i += 3 * WIDTH, packed += 2 * WIDTH) {
         WrappingVector low = (WrappingVector)load(packed),
@@ -138,7 +139,7 @@ INLINE Vector worths_at(const ColumnRun *run, int64_t at, Vector best, bool has_
 INLINE void solve_block(const ColumnRun *run, int64_t start, int64_t count, int64_t lag,
                         bool has_fallback) {
     Lane *worth = (Lane *)run->worth + start;
-    const Lane *cost = (const Lane *)run->cost + start, *before = run->scratch;
+    const Lane *cost = (const Lane *)run->cost + start, *before = (const Lane *)run->scratch;
     const Lane *first = (const Lane *)run->rivals[0] + start;
     const Lane *second = (const Lane *)run->rivals[1] + start;
     const Lane *third = (const Lane *)run->rivals[2] + start;
@@ -166,9 +167,9 @@ INLINE void solve_block(const ColumnRun *run, int64_t start, int64_t count, int6
     }
 }
 
-static void solve_column(const ColumnRun *given) {
+static void solve_run(const ColumnRun *given) {
     ColumnRun own = *given, *run = &own;
-    Lane *worth = run->worth;
+    Lane *worth = (Lane *)run->worth;
     run->scratch = (Lane *)run->scratch + cells_to_boundary((Lane *)run->scratch + run->window);
     if (run->window == 0) {
         for (int64_t i = 0; i < run->count; i += WIDTH) {
@@ -180,7 +181,7 @@ static void solve_column(const ColumnRun *given) {
     }
     for (int64_t start = 0; start < run->count; start += run->window) {
         int64_t left = run->count - start;
-        find_suffix_maxima(run->scratch, worth + start - run->lag - run->window, run->window);
+        find_suffix_maxima((Lane *)run->scratch, worth + start - run->lag - run->window, run->window);
         int64_t count = left < run->window ? left : run->window;
         if (run->fallback && !run->lag)
             solve_block(run, start, count, 0, true);
@@ -235,8 +236,8 @@ static void choose_margins(Lane *margins, const LaneMove *moves, int move_count,
 
 /* The commonest case, with all its pointers in registers. */
 static void choose_of_two(Lane *margins, const LaneSum *a, const LaneSum *b, int64_t count) {
-    const Lane *a_child = a->child, *a_table = a->tables[0];
-    const Lane *b_child = b->child, *b_table = b->tables[0];
+    const Lane *a_child = (const Lane *)a->child, *a_table = (const Lane *)a->tables[0];
+    const Lane *b_child = (const Lane *)b->child, *b_table = (const Lane *)b->tables[0];
     for (int64_t at = 0; at < count; at += GROUP_CELLS) {
         Vector best[GROUP];
         FOR_K_IN_GROUP {
@@ -273,18 +274,20 @@ static void choose_with_totals(Lane *margins, Lane *totals, const LaneMove *move
 static void choose(void *margins, void *totals, const LaneMove *moves, int move_count,
                    int64_t count) {
     if (totals)
-        choose_with_totals(margins, totals, moves, move_count, count);
+        choose_with_totals((Lane *)margins, (Lane *)totals, moves, move_count, count);
     else if (move_count == 2 && is_table_less_child(&moves[0]) && is_table_less_child(&moves[1]))
-        choose_of_two(margins, &moves[0].margin, &moves[1].margin, count);
+        choose_of_two((Lane *)margins, &moves[0].margin, &moves[1].margin, count);
     else
-        choose_margins(margins, moves, move_count, count);
+        choose_margins((Lane *)margins, moves, move_count, count);
 }
+
+/* ---- All of them ---- */
 
 static const Lanes LOOPS = {.size = sizeof(Lane),
                             .most = LANE_MOST,
                             .raise = raise_cells,
                             .fill = fill_cells,
-                            .column = solve_column,
+                            .column = solve_run,
                             .covers = block_covers,
                             .follows = block_follows,
                             .follow = follow_model,

@@ -3,7 +3,6 @@
 #include <stdalign.h>
 
 enum {
-    CACHE_LINE = 64,
     AHEAD = 4,
     NOISY_DEPTH = 2,
     FIRST_CHUNK = 1 << 16,
@@ -25,7 +24,7 @@ struct Layer {
 /* ---- Layers ---- */
 
 static size_t size_of(const Slots *slots, LayerKind kind) {
-    static const int64_t cells[] = {[LAYER_PACKED] = PACKED_CELLS, [LAYER_WHOLE] = BLOCK_CELLS};
+    static const int64_t cells[] = {0, PACKED_CELLS, BLOCK_CELLS};
     return sizeof(Layer) + (size_t)(cells[kind] * slots->lanes->size);
 }
 
@@ -39,11 +38,11 @@ static Layer *new_layer(Slots *slots, LayerKind kind) {
         return layer;
     }
     if (slots->used + size > slots->room) {
-        size_t room = !slots->room                  ? FIRST_CHUNK
+        size_t room = !slots->room                  ? (size_t)FIRST_CHUNK
                       : slots->room < LARGEST_CHUNK ? 2 * slots->room
                                                     : slots->room;
         char *chunk = VECTOR_RESERVE(slots->context, slots->chunks, slots->chunks.count + 1)
-                          ? memory_new(slots->context, room, 1)
+                          ? (char *)memory_new(slots->context, room, 1)
                           : NULL;
         if (!chunk) return NULL;
         slots->chunks.at[slots->chunks.count++] = chunk;
@@ -67,7 +66,7 @@ static void pop(Slots *slots, Layer **layers) {
 static bool push(Slots *slots, Layer **layers, const Pile *pile, const void *cells) {
     const Lanes *lanes = slots->lanes;
     for (LayerKind kind = lanes->follows(cells, pile->costs) ? LAYER_OF_COSTS : LAYER_PACKED;;
-         kind++) {
+         kind = LAYER_WHOLE) {
         Layer *layer = new_layer(slots, kind);
         if (!layer) return false;
         *layer = (Layer){*layers, pile->column, pile->costs, lanes_get(lanes, cells, 0), kind};
@@ -102,7 +101,7 @@ bool slots_open(Slots *slots, int64_t longest) {
     for (Epoch *epoch = &slots->filling; epoch;
          epoch = epoch == &slots->filling ? &slots->current : NULL) {
         epoch->cells = lanes_new(slots->context, slots->lanes, slots->block_count * BLOCK_CELLS);
-        epoch->piles = memory_new(slots->context, (size_t)slots->block_count, sizeof *epoch->piles);
+        epoch->piles = (Pile *)memory_new(slots->context, (size_t)slots->block_count, sizeof *epoch->piles);
         for (int64_t block = 0; epoch->piles && block < slots->block_count; block++)
             epoch->piles[block].column = -1;
     }
@@ -206,7 +205,7 @@ bool slots_start_epoch(Slots *slots) {
     SWAP(slots->filling.cells, slots->current.cells);
     for (int64_t block = 0; block < slots->block_count; block++) {
         while (current[block].layers) pop(slots, &current[block].layers);
-        current[block] = (Pile){NULL, filled[block].column, .costs = filled[block].costs};
+        current[block] = (Pile){NULL, filled[block].column, filled[block].costs, 0, 0};
     }
     for (bool has_more = true; has_more;) {
         has_more = false;
@@ -216,7 +215,7 @@ bool slots_start_epoch(Slots *slots) {
         }
     }
     for (int64_t block = 0; block < slots->block_count; block++)
-        filled[block] = (Pile){.column = -1};
+        filled[block] = (Pile){NULL, -1, NULL, 0, 0};
     return true;
 }
 

@@ -33,6 +33,7 @@ bool game_rewrite(Printer *printer, const Game *from, const Value *more, Game *t
         rules_free(context, rules);
     if (!kept || i == MOST_TEXTS) return false;
     *to = (Game){.rules = kept->rules[i], .game_cache = &kept->caches[i]};
+    if (!from->machine) return true;
     to->machine = machine_for_rewritten(context, to->rules, from->rules, from->machine, more);
     return to->machine;
 }

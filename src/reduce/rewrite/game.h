@@ -18,5 +18,6 @@ typedef struct {
 /* Finishes the printer, and makes `to` the game that it has printed; `more` is as for
  * machine_for_rewritten. The caller frees the machine. The rules are kept in the cache of `from`,
  * so that one text is compiled or proved only once. False on failure, and without one where
- * printer_finish or machine_for_rewritten gives NULL. */
+ * printer_finish or machine_for_rewritten gives NULL. A game without a machine, whose params are
+ * unknown, gives another such. */
 bool game_rewrite(struct Printer *printer, const Game *from, const Value *more, Game *to);

@@ -76,7 +76,7 @@ static void time_largest(Trying *trying) {
     Tryout *result = trying->result;
     trying->trial.expected.count = 0;
     for (size_t i = 0; i < COUNT_OF(kinds) && context_ok(trying->context); i++) {
-        trying->oracle.halvings = 0;
+        trying->oracle.halvings = result->timed < 2 ? -3 : 0;
         if (draw(trying, kinds[i][0], kinds[i][1], kinds[i][2], i) != ATTEMPT_DONE ||
             !grader_run(&trying->grader, &trying->trial, &trying->finding))
             continue;
@@ -86,6 +86,7 @@ static void time_largest(Trying *trying) {
         if (run->peak_bytes > result->peak_bytes) result->peak_bytes = run->peak_bytes;
         if (warn_of_end(trying, "a largest input")) return;
     }
+    if (!result->timed) text_add(trying->context, &result->warning, "it was not timed, since no large valid input could be made");
 }
 
 static bool build(Trying *trying, Order order, const Submission *submission, Program *folder) {

@@ -1,14 +1,13 @@
-/* The solver inside emitted programs against the plain engine, on random rules with a judge block
+/* The searches of emitted programs against the plain engine, on random rules with a judge block
  * that asks every kind of question about their positions. */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "api/context.h"
 #include "api/game.h"
-#include "emit/searcher/program.h"
 #include "support/random_rules.h"
+#include "support/step_rules.h"
+#include "support/submissions.h"
 #include "zermelo.h"
 
 static void add_state(Context *context, const Rules *rules, Span position, size_t index,
@@ -47,7 +46,7 @@ static bool is_solved(const zm_position *position, unsigned flags) {
 }
 
 /* Asks only what the plain engine answers. */
-static size_t add_questions(Context *context, const RandomRules *rules, Text *text) {
+static size_t add_questions(Context *context, const RandomRules *rules, bool asks_best, Text *text) {
     zm_game *game = game_from_text(context, rules->text);
     size_t count = 0;
     for (size_t i = 0; i < RANDOM_POSITIONS; i++) {
@@ -59,8 +58,10 @@ static size_t add_questions(Context *context, const RandomRules *rules, Text *te
             context_enter(context);
             add_keywords(context, position, &keywords);
             const char *at = keywords.at;
-            text_add(context, text, "    print wins(%s), loses(%s), best(\"%s\", %s)\n", at, at,
-                     game->rules->moves[i % game->rules->move_count].name, at);
+            text_add(context, text, "    print wins(%s), loses(%s)\n", at, at);
+            if (asks_best)
+                text_add(context, text, "    print best(\"%s\", %s)\n",
+                         game->rules->moves[i % game->rules->move_count].name, at);
             if (has_grundy) text_add(context, text, "    print grundy(%s)\n", at);
             if (rules->is_scoring)
                 text_add(context, text, "    print margin(%s), score(%s)\n", at, at);
@@ -103,58 +104,81 @@ static Need need_of(const RandomRules *rules) {
                                : DENSE_KEYS;
 }
 
-static bool write_to_file(void *file, const char *bytes, size_t length) {
-    return fwrite(bytes, 1, length, file) == length;
-}
-
-static FILE *create(const char *name) {
-    FILE *file = fopen(name, "w");
-    assert_non_null(file);
-    return file;
-}
-
-static void assert_program_agrees(Context *context, const char *rules, uint64_t seed) {
-    zm_game *game = game_from_text(context, rules);
-    Text program = {0};
-    FILE *expected = create("expected"), *source = create("program.c");
-    assert_int_equal(zm_judge(game, "", 0, true, write_to_file, expected), ZM_OK);
-    if (!program_write(context, game->rules, &program))
-        fail_msg("seed %llu: %s", (unsigned long long)seed, zm_message(context));
-    fputs(program.at, source);
-    fclose(expected);
-    fclose(source);
-    if (system("cc -w program.c -o program && ./program </dev/null | diff - expected") != 0)
-        fail_msg("seed %llu:\n%s", (unsigned long long)seed, rules);
-    memory_free(context, program.at);
-    zm_game_free(game);
-}
-
-static void emitted_solvers_agree(void **state) {
+static void searches_agree(void **state) {
     (void)state;
     static RandomRules rules;
-    char folder[] = "/tmp/zermelo-test-XXXXXX";
-    assert_true(mkdtemp(folder) && chdir(folder) == 0);
     Context *context = zm_context_new();
     assert_int_equal(zm_set_engine(context, "plain"), ZM_OK);
     size_t quota = costly_case_count(8), cases = 0, asked = 0, taken[NEED_COUNT] = {0};
+    size_t scripted[NEED_COUNT] = {0};
     for (size_t i = 0; cases < NEED_COUNT * quota; i++) {
         assert_true(i < 200 * (quota + 2)); /* each need is common enough */
         random_rules(first_seed() + i, &rules);
-        if (taken[need_of(&rules)]++ >= quota) continue;
-        Text text = {0};
-        text_add(context, &text, "%s\njudge:\n    pass\n", rules.text);
-        asked += add_questions(context, &rules, &text);
-        assert_program_agrees(context, text.at, rules.seed);
-        memory_free(context, text.at);
+        Need need = need_of(&rules);
+        if (taken[need]++ >= quota) continue;
+        for (int is_script = 0; is_script < 2; is_script++) {
+            Text text = {0};
+            text_add(context, &text, "%s\njudge:\n    pass\n", rules.text);
+            asked += add_questions(context, &rules, !is_script || need != WHOLE_SUMS, &text);
+            Agreed agreed = submission_agrees(text.at, "", is_script ? "search" : NULL);
+            assert_true(is_script || agreed == AGREES);
+            scripted[need] += is_script && agreed == AGREES;
+            memory_free(context, text.at);
+        }
         cases++;
     }
-    assert_true(asked >= 2 * cases);
+    assert_true(asked >= 4 * cases);
+    for (Need need = 0; need < NEED_COUNT; need++) assert_true(2 * scripted[need] >= quota);
     zm_context_free(context);
-    assert_int_equal(remove("expected") | remove("program.c") | remove("program") | rmdir(folder),
-                     0);
+}
+
+/* The game is cut short after one move, whose successor decides it. */
+static void add_one_step(Context *context, const StepRules *subject, Random *random, Text *text) {
+    const Rules *rules = subject->rules;
+    text_add(context, text, "%s\n%s\njudge:\n    w = ", subject->text,
+             rules->is_scoring ? "end if turn == 1\npayoff x % 7 - y % 5"
+                               : "lose if turn == 1 and (x ^ y) % 3 == 0\ndraw if turn == 1");
+    int64_t k = 0;
+    for (size_t i = 0; i < STEP_PARAMS; i++) {
+        if (!subject->params[i].is_given) continue;
+        if (rules->params.at[i]->depth)
+            value_write(context, subject->params[i].value, 1, text);
+        else
+            k = subject->params[i].value.number;
+    }
+    text_add(context, text, "\n    k = %lld\n    while more():\n        read x, y\n        print wins(), draws()", (long long)k);
+    if (rules->is_scoring) text_add(context, text, ", margin(), score()");
+    text_add(context, text, ", best(\"%s\")\n",
+             rules->moves[random_between(random, 0, (int64_t)rules->move_count - 1)].name);
+}
+
+static void scripts_keep_the_whole_grammar(void **state) {
+    (void)state;
+    static StepRules subject;
+    size_t wanted = costly_case_count(30), agreed = 0;
+    for (size_t i = 0; agreed < wanted; i++) {
+        assert_true(i < 5 * wanted + 10);
+        Context *context = zm_context_new();
+        Random random = {first_seed() + i};
+        step_rules_open(context, first_seed() + i, 3, true, &subject);
+        Text text = {0}, input = {0};
+        add_one_step(context, &subject, &random, &text);
+        for (int tries = 0; tries < 12 && !subject.rules->has_parts; tries++) {
+            int64_t point[2];
+            char line[64];
+            step_rules_draw_state(&random, point);
+            snprintf(line, sizeof line, "%lld %lld\n", (long long)point[0], (long long)point[1]);
+            if (plain_engine_answers(text.at, line)) text_add(context, &input, "%s", line);
+        }
+        agreed += input.count && submission_agrees(text.at, input.at, "search") == AGREES;
+        MEMORY_FREE(context, text.at, input.at);
+        step_rules_close(context, &subject);
+        zm_context_free(context);
+    }
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(emitted_solvers_agree)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(searches_agree),
+                                       cmocka_unit_test(scripts_keep_the_whole_grammar)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

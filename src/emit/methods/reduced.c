@@ -202,10 +202,12 @@ static bool enter_pieces(Script *script, PieceForm form, PieceRules *pieces, Inn
     if (old->state.count != 1 || !old->state.at[0]->depth || old->state.at[0]->depth > 2) return false;
     Extent list = extent_of(&brief->extents, old->state.at[0]);
     Interval width = old->state.at[0]->depth == 2 ? *extent_length(&list, 1) : (Interval){0, 0};
+    const Expr *start = brief_start(brief, old->state.at[0]);
+    bool is_a_range = start && start->kind == EXPR_RANGE; /* and so has no value twice */
     Game from = game_of(script);
     if (width.low != width.high || width.high > WIDEST_ROW || (old->state.at[0]->depth == 2 && !width.high) ||
         !piece_rules_make(brief->context, &from, form, (size_t)width.high, pieces) || pieces->filter ||
-        pieces->is_chosen_by_value || (form == AS_PARTS && (pieces->has_mark || !pieces->game.rules->allows_grundy)))
+        (pieces->is_chosen_by_value && !is_a_range) || (form == AS_PARTS && (pieces->has_mark || !pieces->game.rules->allows_grundy)))
         return false;
     for (size_t i = 0; i < old->end_rule_count; i++)
         if (!expr_says_empty(old->end_rules[i].condition, old->state.at[0])) return false;

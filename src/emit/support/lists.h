@@ -19,7 +19,7 @@ static void release(void ***mark) {
 }
 
 /* Frees the temporary lists that are made from here to the end of the block. */
-#define SCRATCH __attribute__((cleanup(release))) void **scratch_ = newest_block
+#define SCRATCH(level) __attribute__((cleanup(release))) void **scratch_##level = newest_block
 
 static void *resized(List *list, void *items, size_t size) {
     size_t bytes = (size_t)list->room * size;

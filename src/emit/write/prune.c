@@ -53,7 +53,10 @@ static Piece defined_name(Piece text) {
     if (starts_with(at, "import ") || starts_with(at, "from ")) return word_before(end);
     if (starts_with(at, "static ") || starts_with(at, "def "))
         return word_before(at + strcspn(at, "([;="));
-    if (starts_with(at, "#define ")) return word_before(strchr(at + strlen("#define "), ' '));
+    if (starts_with(at, "#define ")) {
+        at += strlen("#define ");
+        return word_before(at + strcspn(at, " ("));
+    }
     size_t length = strspn(at, "abcdefghijklmnopqrstuvwxyz_");
     return at[length] == ':' || starts_with(at + length, " = ") ? (Piece){at, length} : (Piece){0};
 }

@@ -321,7 +321,7 @@ bool columns_sweep(Context *context, Columns *columns, const CappedGame *game,
     columns->kept = lanes_new(context, lanes, plan_kept(columns, game->caps, spare_cells));
     if (columns->kept && make_tables(context, &sweep)) {
         int64_t strips = lesser(lesser(context->threads, STRIP_LIMIT),
-                                1 + (int64_t)(sweep.cells / CELLS_PER_THREAD));
+                                1 + (int64_t)(sweep.cells / (double)CELLS_PER_THREAD));
         sweep.mail = lanes_new(context, lanes, greater(strips - 1, 0) * MAIL_SLOTS * columns->last);
         if (sweep.mail) workers_run(context, (int)strips, work, &sweep);
     }

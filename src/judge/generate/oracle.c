@@ -1,5 +1,6 @@
 #include "judge/generate/oracle.h"
 
+#include <math.h>
 #include <xxhash.h>
 
 enum { WORK_FOR_AN_ATTEMPT = 500000000, SECONDS_FOR_AN_ATTEMPT = 20, MOST_HALVINGS = 2 };
@@ -33,7 +34,7 @@ static Attempt end(Oracle *oracle, bool is_valid) {
 }
 
 static int64_t usual_work(const Oracle *oracle) {
-    return WORK_FOR_AN_ATTEMPT >> oracle->halvings;
+    return (int64_t)ldexp(WORK_FOR_AN_ATTEMPT, -oracle->halvings);
 }
 
 /* Giving up is most of what a hard game costs, so it comes sooner each time. */

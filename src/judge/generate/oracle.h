@@ -33,7 +33,7 @@ typedef struct {
     Maker *maker;
     bool is_unproved; /* some answer rests on a formula that was only checked */
     int64_t work;     /* of all attempts */
-    int halvings;     /* of the work that one attempt may take */
+    int halvings;     /* of the work that one attempt may take; it may be set below 0 */
     WordSet tried;    /* hashes of inputs */
     char fault[sizeof(Context){0}.message];
 } Oracle;

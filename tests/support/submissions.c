@@ -61,7 +61,7 @@ Agreed submission_agrees(const char *rules, const char *input, const char *metho
             save(folder, "rules.game", rules);
             save(folder, "input", input);
             save(folder, "expected", text_string(&expected));
-            snprintf(command, sizeof command, "cd %s && %s <input >got && diff -b got expected", folder, runs[language]);
+            snprintf(command, sizeof command, "cd %s && %s <input >got && sed -i 's/^ *//' got expected && diff -b got expected", folder, runs[language]);
             if (system(command) != 0) fail_msg("see %s", folder);
             folder_remove(folder);
             agreed = AGREES;

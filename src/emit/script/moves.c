@@ -83,7 +83,7 @@ static void print_inner_block(Script *script, Block block, bool is_loop) {
     int indent = script->printer.indent++;
     say(script, "pass\n");
     for (size_t i = 0; i < block.count; i++) {
-        if (!print_in_move(script, block.at[i])) print_plain_stmt(&script->printer, block.at[i]);
+        if (!script->printer.hooks.stmt(&script->printer, block.at[i])) print_plain_stmt(&script->printer, block.at[i]);
         if (i + 1 < block.count && block_has((Block){block.at + i, 1}, may_refuse, NULL))
             open_block(script, "if _legal:\n");
     }
@@ -190,7 +190,7 @@ static void print_top_stmt(Script *script, Stmt *stmt) {
     start_total(script, block, STMT_AGAIN, &playing->played.again, "_again");
     bool has_flag = !may_refuse(stmt, NULL) && block_has(block, may_refuse, NULL);
     if (has_flag) say(script, "_legal = 1\n");
-    if (!print_in_move(script, stmt)) print_plain_stmt(&script->printer, stmt);
+    if (!script->printer.hooks.stmt(&script->printer, stmt)) print_plain_stmt(&script->printer, stmt);
     if (has_flag) require(script, "_legal");
 }
 

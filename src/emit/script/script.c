@@ -70,9 +70,11 @@ const char *tagged(Script *script, char kind, size_t index, const char *name) {
     return spelt(script, "_u%s%d_%s", (char[]){kind, '\0'}, (int64_t)index, plain);
 }
 
-static bool is_variable_or_call(const Expr *expr, const void *unused) {
+static bool is_worked_out(const Expr *expr, const void *unused) {
     (void)unused;
-    return expr->kind == EXPR_VARIABLE || expr->kind == EXPR_CALL;
+    ExprKind kind = expr->kind;
+    return kind != EXPR_NUMBER && kind != EXPR_LIST && kind != EXPR_ADD && kind != EXPR_SUBTRACT &&
+           kind != EXPR_MULTIPLY && kind != EXPR_POWER;
 }
 
 static bool is_constant(const Script *script, const Variable *variable) {
@@ -84,7 +86,7 @@ static bool is_constant(const Script *script, const Variable *variable) {
 /* It is worked out when it is first read, as the interpreter does. */
 static bool is_lazy(const Script *script, const Variable *variable) {
     return is_constant(script, variable) &&
-           expr_contains(variable->value, is_variable_or_call, NULL);
+           expr_contains(variable->value, is_worked_out, NULL);
 }
 
 static const char *global_name(Script *script, const Variable *variable) {
@@ -292,6 +294,12 @@ static bool print_expr(Printer *printer, const Expr *expr) {
 
 static bool print_stmt(Printer *printer, const Stmt *stmt) {
     Script *script = printer->user;
+    /* How the front end unpacks. */
+    if (stmt->kind == STMT_FOR && !stmt->body.count && stmt->value->kind == EXPR_LIST &&
+        stmt->value->operands.count == 1) {
+        say(script, "%e = %e\n", stmt->targets.at[0], stmt->value->operands.at[0]);
+        return true;
+    }
     return script->playing ? print_in_move(script, stmt)
                            : script->is_in_judge && print_in_judge(script, stmt);
 }

@@ -38,6 +38,11 @@ static void store(Writer *writer, const Expr *target, const char *value) {
         line(writer, "%s = %s;", c_expr(writer, target).text, value);
 }
 
+static bool is_call(const Expr *expr, const void *unused) {
+    (void)unused;
+    return expr->kind == EXPR_CALL;
+}
+
 static void write_append(Writer *writer, const Expr *list, const Expr *more);
 
 static void write_assignment(Writer *writer, const Stmt *stmt) {
@@ -63,7 +68,10 @@ static void write_assignment(Writer *writer, const Stmt *stmt) {
         value = stmt->values.at[i];
         values[i] = count == 1 ? value_for(writer, target, value)
                                : c_kept(writer, value, target_root(stmt->targets.at[i]));
-        if (count == 1) break;
+        /* A call may move a global list. */
+        if (count == 1 && (target->kind == EXPR_VARIABLE || !is_global(target) || is_array(target_root(target)) ||
+                           !expr_contains(value, is_call, NULL)))
+            break;
         const char *name = fresh(writer, "value");
         line(writer, "%s %s = %s;", c_type(value->depth), name, values[i]);
         values[i] = name;

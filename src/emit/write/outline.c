@@ -60,12 +60,12 @@ static bool takes_input(const Expr *expr, const void *unused) {
 
 bool stmt_is_live(Writer *writer, const Stmt *stmt) {
     if (stmt_contains(stmt, takes_input, NULL)) return true;
-    if (stmt->kind == STMT_IF || stmt->kind == STMT_FOR)
-        return block_is_live(writer, stmt->body) || block_is_live(writer, stmt->otherwise);
+    if (block_is_live(writer, stmt->body) || block_is_live(writer, stmt->otherwise)) return true;
+    if (stmt->kind == STMT_IF) return false;
     for (size_t i = 0; i < stmt->targets.count; i++) {
         const Variable *root = target_root(stmt->targets.at[i]);
         if (note_of(writer, root)->is_used) return true;
-        if (strcmp(root->name, "_") == 0)
+        if (strcmp(root->name, "_") == 0 && stmt->kind == STMT_ASSIGN)
             return !calls(stmt->values.at[0], "forget") ||
                    block_is_live(writer, stmt->values.at[0]->function->body);
     }

@@ -107,18 +107,18 @@ bool source_write(const Script *script, const Rules *rules, Text *source) {
     Writer writer = {context, rules, brief->language, text_string(&support), .kernel = text_string(&script->kernel)};
     if (writer_open(&writer, brief->class_method))
         (is_c ? write_c : write_python)(&writer, brief->class_method ? &script->entry : NULL, brief->class_method);
-    if (context_ok(context) && prune_source(context, support.at, writer.text.at, &needed) && is_c &&
-        needs_few_lists(text_string(&needed), writer.text.at)) {
+    if (context_ok(context) && prune_source(context, support.at, text_string(&writer.text), &needed) && is_c &&
+        needs_few_lists(text_string(&needed), text_string(&writer.text))) {
         support.count = needed.count = 0;
         if (gather_support(script, "src/emit/support/few_lists.h", reader, &support))
-            prune_source(context, support.at, writer.text.at, &needed);
+            prune_source(context, support.at, text_string(&writer.text), &needed);
     }
     if (context_ok(context)) {
         write_head(script, source);
         if (is_c) write_includes(script, text_string(&needed), source);
         if (script->kernel.count) text_add(context, source, "%s\n", script->kernel.at);
         if (is_c && context_ok(context)) add_compactly(context, text_string(&needed), source);
-        text_add(context, source, "%s%s", is_c ? "" : text_string(&needed), writer.text.at);
+        text_add(context, source, "%s%s", is_c ? "" : text_string(&needed), text_string(&writer.text));
     }
     writer_free(&writer);
     MEMORY_FREE(context, support.at, needed.at);

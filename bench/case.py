@@ -64,5 +64,7 @@ class Case:
     memory_mib: float | None = None
     # Above 1, the baseline is the same run on one thread, and times are elapsed, not CPU.
     threads: int = 1
+    # `ours` are the arguments of `emit`, and what is timed is the C program that it writes.
+    is_emitted: bool = False
     # Takes more than about ten seconds, and runs only on request.
     slow: bool = False

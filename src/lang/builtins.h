@@ -1,5 +1,5 @@
 /* The built-in functions. A row here and its function in runtime/builtins.h are all that the
- * checker, the interpreter, compiled rules and emitted programs need. */
+ * checker, the interpreter and compiled rules need; emit/support/library.script has them again. */
 #pragma once
 
 #include <stdbool.h>

@@ -5,6 +5,7 @@ $ZERMELO_CASES above 1 tries every problem and not just a few."""
 import os
 import shutil
 import subprocess
+import sys
 
 from program import PATIENCE, ROOT, ProgramTest, main
 
@@ -60,7 +61,7 @@ SUMS_INPUT = "0 5 7\n0 1 1 4\n0 9 2 3\n1 9\n1 9 1 2\n1 10 3\n0 0\n"
 
 class EmitTest(ProgramTest):
     def build(self, game):
-        self.zermelo("emit", game, "-o", "program.c")
+        self.zermelo("emit", game, "-o", "program.c", "--no-check")
         source = self.folder / "program.c"
         self.assertLess(source.stat().st_size, 64 << 10)
         self.run_tool(["cc", "-std=c99", *WARNINGS, "-Wconversion", source, "-o", "program"])
@@ -105,11 +106,11 @@ class EmitTest(ProgramTest):
             self.assert_agrees(game, SUMS_INPUT)
 
     def test_proved_formulas_answer_huge_positions(self):
-        self.assertIn("by the proved formula", self.build("hdu-1846"))
+        self.assertIn("Proof: ", self.build("hdu-1846"))
         self.assertEqual(
             self.run_tool(["./program"], f"2 {10**18} 9 {10**18} 8"), "second\nfirst\n"
         )
-        self.assertIn("by the proved formula", self.build("nim"))
+        self.assertIn("Proof: ", self.build("nim"))
         self.assert_agrees("nim", "3 5 7 9\n2 1000000 1000000\n4 9 9 12 999999\n0\n")
 
     def test_few_losses_are_solved_in_advance(self):
@@ -125,9 +126,9 @@ class EmitTest(ProgramTest):
         self.assertIn("solved in advance", self.build(game))
         self.assert_agrees(game, " ".join(map(str, range(3, 20001))))
         self.run_tool(["./program"], "20001", code=2)
-        for change in ("n += 1; print loses()", "print grundy()", "print loses(n=each [n, 4])"):
+        for change in ("n *= 10**6; print loses()", "print grundy()", "print loses(n=each [n, 4])"):
             game = self.write("split.game", rules.replace("print loses()", change))
-            self.assertNotIn("solved in advance", self.output("emit", game))
+            self.assertNotIn("solved in advance", self.output("emit", game, "--no-check"))
 
     def test_overflow_is_an_error(self):
         rules = "state n\nmove go: n -= 1; gain 2**62; again\n"
@@ -179,7 +180,7 @@ class EmitTest(ProgramTest):
             judge:
                 print best("cut", n=6), wins(n=10**18)
         """
-        self.assertIn("by the proved formula", self.assert_prints(rules, "1 2 3 4 5 1\n"))
+        self.assertIn("Proof: ", self.assert_prints(rules, "1 2 3 4 5 1\n"))
 
     def test_play_crosses_the_bounds_of_dense_keys(self):
         rules = """
@@ -209,6 +210,89 @@ class EmitTest(ProgramTest):
             self.assertIn("int main(void){", source)
             self.assertEqual("memo_get" in source, keeps_names)
             self.assert_agrees(game, "50 '#a")
+
+    def assert_both_agree(self, game, stdin):
+        self.build(game)
+        self.assert_agrees(game, stdin)
+        self.zermelo("emit", game, "-o", "program.py", "--no-check")
+        expected = self.output("judge", game, stdin=stdin)
+        self.assertEqual(self.run_tool([sys.executable, "program.py"], stdin), expected)
+
+    def test_the_kings_walk_is_short_and_passes_check(self):
+        for name, most in (("king.c", 20), ("king.py", 8)):
+            said = self.zermelo("emit", "king", "-o", name).stderr
+            self.assertIn("agrees with the solver on", said)
+            self.assertRegex(said, r"takes at most \d\.\d\d s and \d+ MiB")
+            self.assertNotIn("warning", said)
+            self.assertLessEqual(len((self.folder / name).read_text().splitlines()), most)
+            self.zermelo("check", "king", name, "--tests", 20)
+
+    def test_stone_game_ii_as_a_class_passes_check(self):
+        for name in ("solution.cpp", "solution.py"):
+            self.zermelo("emit", "stone-game-ii", "--class=stoneGameII", "-o", name, "--no-check")
+            self.assertLess(len((self.folder / name).read_text().splitlines()), 250)
+            report = self.json("check", "stone-game-ii", name, "--tests", 20, "--run-limit", 20)
+            self.assertEqual((report["verdict"], report["entry"]), ("agrees", "stoneGameII"))
+
+    def test_a_class_takes_words_and_the_arguments_of_one_case(self):
+        for game in ("leetcode-2868", "cses-1730"):
+            made = self.json("emit", game, "--class", "solve", "--language", "python")
+            self.assertGreater(made["check"]["agreed"], 10)
+        self.refused("more than once", "emit", "codeforces-1866I", "--class", "solve")
+        self.refused("cannot be named", "emit", "king", "--class", "int")
+
+    def test_the_limits_choose_the_method(self):
+        rules = self.output("show", "stone-game-ii")
+        self.assertEqual(self.json("emit", "stone-game-ii", "--no-check")["method"], "table")
+        self.assertLess(self.build("stone-game-ii").count("\n"), 150)
+        self.run_tool(["./program"], "1 " * 101, code=2)
+        game = self.write("wide.game", rules.replace("piles[1..100]", "piles[1..10000]"))
+        kernel = (ROOT / "src" / "engine" / "planar" / "slots.c").read_text()
+        self.assertIn(kernel[kernel.index("struct Layer {") :], self.build(game))
+        self.assert_agrees(game, str([i * i % 9973 + 1 for i in range(3000)]))
+
+    def test_a_slow_program_draws_a_warning(self):
+        rules = "state n\nmove go(k in 1..n): n -= k; gain k * k % 7\n"
+        rules += "judge:\n read n in 1..50000\n print score()\n"
+        result = self.zermelo("emit", self.write("slow.game", rules), "--language", "python")
+        self.assertIn("warning: it would not pass in 2 s", result.stderr)
+        self.assertIn("def work_out(n):", result.stdout)
+
+    def test_a_missing_compiler_is_said(self):
+        made = self.json("emit", "king", env={"CC": "no-such-compiler"})
+        self.assertIn("could not be tried", made["check"]["warning"])
+
+    def test_a_checked_formula_needs_leave_and_says_so_first(self):
+        made = self.json("emit", "atcoder-arc137_c", "--unproved", "--no-check")
+        self.assertTrue(made["unproved"])
+        self.assertTrue(made["source"].startswith("// UNPROVED"))
+
+    def test_names_and_text_stay_inert(self):
+        rules = '''
+            game "coding: rot13 */ ??/ \\\\"
+            param int, printf[]
+            state lambda, None = 1
+            EOF = int + 1
+            def exit(class, errno): return class + errno
+            def len_(main): return len(main)
+            move def(self in 1..2, größe in 0..0) if self <= lambda:
+                stdin = exit(self, EOF) + len_(printf) + größe
+                gain stdin; lambda -= self
+            judge:
+                read int in 0..9, lambda in 0..9, printf[2] in 0..9
+                for range in 1..2: print margin(), "*/ %s ??/ #", f"{range}\\"'\\\\é"
+        '''
+        self.assert_both_agree(self.write("names.game", rules), "3 7 1 2")
+
+    def test_division_rounds_down_and_long_games_need_no_stack(self):
+        rules = """
+            state a[]
+            move go if a[0] > 0: a[0] -= 1; gain (a[0] - 7) / 3 % -5
+            judge:
+                read n in 0..10**5, d in -9..9
+                print margin(a=[n]), -n / d, n % d, n < d, (n > 1) + (d < 0), [n and d, not n]
+        """
+        self.assert_both_agree(self.write("long.game", rules), "20000 -7")
 
     def test_refusals_leave_no_file(self):
         self.write("plain.game", "state n\nmove go: n -= 1\n")

@@ -71,16 +71,16 @@ static void push_row(List *list, List row) {
 }
 
 /* Adds copies, which last as long as the list. */
-static void extend(List *list, List more) {
-    if (more.len && list->len + more.len > list->room) {
-        int is_itself = list->len && more.at == list->at && more.row == list->row;
-        make_room(list, list->len + more.len, more.row != 0);
-        if (is_itself) more.at = list->at, more.row = list->row;
+static void extend(List *list, List others) {
+    if (others.len && list->len + others.len > list->room) {
+        int is_itself = list->len && others.at == list->at && others.row == list->row;
+        make_room(list, list->len + others.len, others.row != 0);
+        if (is_itself) others.at = list->at, others.row = list->row;
     }
-    for (long long i = 0; i < more.len; i++, list->len++) {
+    for (long long i = 0; i < others.len; i++, list->len++) {
         List row = {0, 0, 0, 0, list->is_temporary};
-        if (more.row) extend(&row, more.row[i]), list->row[list->len] = row;
-        if (!more.row) list->at[list->len] = more.at[i];
+        if (others.row) extend(&row, others.row[i]), list->row[list->len] = row;
+        if (!others.row) list->at[list->len] = others.at[i];
     }
 }
 

@@ -5,10 +5,11 @@
 
 static void tell_of_tryout(const zm_submission *made) {
     if (made->agreed)
-        notice("the program agrees with the solver on %zu small input%s", made->agreed, made->agreed == 1 ? "" : "s");
+        notice("the program agrees with the solver on %zu small input%s", made->agreed,
+               made->agreed == 1 ? "" : "s");
     if (made->timed)
-        notice("on %zu of the largest inputs it takes at most %.2f s and %zu MiB", made->timed, made->seconds,
-               (made->memory >> 20) + 1);
+        notice("on %zu of the largest inputs it takes at most %.2f s and %zu MiB", made->timed,
+               made->seconds, (made->memory >> 20) + 1);
     if (*made->warning) notice("warning: %s", made->warning);
 }
 
@@ -17,8 +18,9 @@ static int print_as_json(const zm_submission *made, const char *language, bool w
                                made->method, "unproved", made->unproved);
     if (was_tried && object &&
         json_object_set_new(object, "check",
-                            json_pack("{sIsIsfsIso}", "agreed", (json_int_t)made->agreed, "timed", (json_int_t)made->timed,
-                                      "seconds", made->seconds, "memory", (json_int_t)made->memory, "warning",
+                            json_pack("{sIsIsfsIso}", "agreed", (json_int_t)made->agreed, "timed",
+                                      (json_int_t)made->timed, "seconds", made->seconds, "memory",
+                                      (json_int_t)made->memory, "warning",
                                       json_text(made->warning, strlen(made->warning))))) {
         json_decref(object);
         object = NULL;
@@ -39,12 +41,18 @@ static int run_emit(Call *call) {
     bool tries_it = !option_text(call, "no-check");
     zm_submission *made;
     zm_status status = zm_make_submission(call->game, language, method, tries_it, &made);
-    if (made && !(call->json && output.file == stdout)) output_write(&output, made->source, strlen(made->source));
+    if (made && !(call->json && output.file == stdout))
+        output_write(&output, made->source, strlen(made->source));
     code = output_close(call, &output, status);
     if (code == EXIT_ANSWERED && made) {
         if (made->unproved) notice_unproved();
         tell_of_tryout(made);
-        if (call->json) code = print_as_json(made, language == ZM_PYTHON ? "python" : method ? "c++" : "c", tries_it);
+        if (call->json)
+            code = print_as_json(made,
+                                 language == ZM_PYTHON ? "python"
+                                 : method              ? "c++"
+                                                       : "c",
+                                 tries_it);
     }
     zm_submission_free(made);
     return code;

@@ -22,6 +22,7 @@ static const struct {
     {"totals", print_without_totals},
     {"advance", print_losses_in_advance},
     {"table", print_slow_table},
+    {"advance", print_answers_in_advance},
     {"checked-formula", print_checked_formula},
     {"search", print_search},
 };
@@ -35,13 +36,16 @@ static void try_method(const Brief *brief, const char *name, MethodPrinter *prin
     script.method = name;
     applies = applies && (!brief->queries.count || print_method(&script));
     Rules *rules = applies ? script_finish(&script) : NULL;
-    if (rules && source_write(&script, rules, &submission->source) && submission->source.count < PROGRAM_LIMIT) {
+    if (rules && source_write(&script, rules, &submission->source) &&
+        submission->source.count < PROGRAM_LIMIT) {
         submission->method = brief->queries.count ? name : "none";
         submission->is_unproved = script.is_unproved;
-        context_explain(context, "the program's method is `%s`. %s", submission->method, text_string(&script.reason));
+        context_explain(context, "the program's method is `%s`. %s", submission->method,
+                        text_string(&script.reason));
     } else {
         submission->source.count = 0;
-        if (print_method == print_proved_formula && (script.form == FORM_LOSES || script.form == FORM_GRUNDY) && !*formula)
+        if (print_method == print_proved_formula &&
+            (script.form == FORM_LOSES || script.form == FORM_GRUNDY) && !*formula)
             SWAP(*formula, script.formula_rules);
     }
     rules_free(context, rules);
@@ -66,7 +70,9 @@ static void write_with(const Brief *brief, const char *only, Submission *submiss
 
 bool submission_write(Context *context, const Rules *rules, Order order, Submission *submission) {
     if (order.class_method && !source_allows_method(order.language, order.class_method))
-        return context_fail(context, ZM_INVALID, "a method cannot be named `%.100s`; use a plain name such as stoneGame", order.class_method);
+        return context_fail(context, ZM_INVALID,
+                            "a method cannot be named `%.100s`; use a plain name such as stoneGame",
+                            order.class_method);
     Brief brief = {context, rules, order.language, .class_method = order.class_method};
     context->activity = "writing the program";
     if (brief_open(&brief)) write_with(&brief, order.only, submission);
@@ -74,6 +80,6 @@ bool submission_write(Context *context, const Rules *rules, Order order, Submiss
     return context_ok(context) &&
            (submission->method ||
             context_fail(context, ZM_UNKNOWN,
-                         "this judge block cannot be written %s; a whole program in C can be", 
+                         "this judge block cannot be written %s; a whole program in C can be",
                          order.class_method ? "as a class" : "in Python"));
 }

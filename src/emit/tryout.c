@@ -33,14 +33,17 @@ static bool warn_of_end(Trying *trying, const char *input) {
     const Finished *run = &trying->finding.run;
     Text *warning = &trying->result->warning;
     if (run->end == PROCESS_TIMED_OUT || run->cpu_seconds > JUDGE_SECONDS)
-        text_add(trying->context, warning, "it would not pass in %g s: on %s it %s %.1f s", JUDGE_SECONDS, input,
+        text_add(trying->context, warning, "it would not pass in %g s: on %s it %s %.1f s",
+                 JUDGE_SECONDS, input,
                  run->end == PROCESS_TIMED_OUT ? "was stopped after" : "takes", run->cpu_seconds);
     else if (run->peak_bytes >> 20 > JUDGE_MIB)
-        text_add(trying->context, warning, "it would not pass in %d MiB: on %s it takes %zu MiB", JUDGE_MIB, input,
-                 run->peak_bytes >> 20);
-    else if (!finished_well(run) && text_add(trying->context, warning, "it would not pass: on %s it ", input) &&
+        text_add(trying->context, warning, "it would not pass in %d MiB: on %s it takes %zu MiB",
+                 JUDGE_MIB, input, run->peak_bytes >> 20);
+    else if (!finished_well(run) &&
+             text_add(trying->context, warning, "it would not pass: on %s it ", input) &&
              finished_write(trying->context, run, warning) && run->errors.count)
-        text_add(trying->context, warning, ": %.*s", (int)strcspn(run->errors.at, "\n"), run->errors.at);
+        text_add(trying->context, warning, ": %.*s", (int)strcspn(run->errors.at, "\n"),
+                 run->errors.at);
     return warning->count;
 }
 
@@ -49,15 +52,20 @@ static bool compare(Trying *trying, uint64_t size, uint64_t seed) {
     Trial *trial = &trying->trial;
     Bias small = {AIM_ANYWHERE, size};
     Attempt attempt = draw(trying, small, small, (Bias){AIM_ANYWHERE, FEW_CASES}, seed);
-    if (attempt == ATTEMPT_DONE) attempt = oracle_answer(&trying->oracle, &trial->sample, &trial->expected);
+    if (attempt == ATTEMPT_DONE)
+        attempt = oracle_answer(&trying->oracle, &trial->sample, &trial->expected);
     if (attempt == ATTEMPT_FAULTY)
-        text_add(trying->context, &trying->result->warning, "the rules meet an error on a valid input: %s", trying->oracle.fault);
+        text_add(trying->context, &trying->result->warning,
+                 "the rules meet an error on a valid input: %s", trying->oracle.fault);
     if (attempt != ATTEMPT_DONE) return attempt == ATTEMPT_INVALID;
-    if (!grader_run(&trying->grader, trial, &trying->finding) || warn_of_end(trying, "a small input")) return false;
+    if (!grader_run(&trying->grader, trial, &trying->finding) ||
+        warn_of_end(trying, "a small input"))
+        return false;
     trying->result->agreed += trying->finding.verdict == ZM_AGREES;
     return trying->finding.verdict == ZM_AGREES ||
            context_fail(trying->context, ZM_UNKNOWN,
-                        "the program is wrong, and so is not given. On the input\n%.500sit prints\n%.200sand not\n%.200s",
+                        "the program is wrong, and so is not given. On the input\n%.500sit "
+                        "prints\n%.200sand not\n%.200s",
                         text_string(&trial->sample.text), text_string(&trying->finding.run.output),
                         text_string(&trial->expected));
 }
@@ -65,13 +73,16 @@ static bool compare(Trying *trying, uint64_t size, uint64_t seed) {
 static void compare_small(Trying *trying) {
     static const uint64_t sizes[] = {2, 4, 7, 12, 25, 100};
     for (size_t i = 0; i < SEEDS_FOR_A_SIZE * COUNT_OF(sizes); i++)
-        if (trying->oracle.work > WORK_FOR_SMALL_INPUTS || !compare(trying, sizes[i / SEEDS_FOR_A_SIZE], i)) return;
+        if (trying->oracle.work > WORK_FOR_SMALL_INPUTS ||
+            !compare(trying, sizes[i / SEEDS_FOR_A_SIZE], i))
+            return;
 }
 
 /* The answers are not known here, so only the end of each run counts. */
 static void time_largest(Trying *trying) {
-    static const Bias high = {AIM_HIGH, UINT64_MAX}, low = {AIM_LOW, UINT64_MAX}, any = {AIM_ANYWHERE, UINT64_MAX};
-    const Bias kinds[][3] = {{high, high, low}, {any, high, low}, {low, high, low},
+    static const Bias high = {AIM_HIGH, UINT64_MAX}, low = {AIM_LOW, UINT64_MAX},
+                      any = {AIM_ANYWHERE, UINT64_MAX};
+    const Bias kinds[][3] = {{high, high, low},  {any, high, low},  {low, high, low},
                              {high, high, high}, {any, high, high}, {high, low, high}};
     Tryout *result = trying->result;
     trying->trial.expected.count = 0;
@@ -86,21 +97,27 @@ static void time_largest(Trying *trying) {
         if (run->peak_bytes > result->peak_bytes) result->peak_bytes = run->peak_bytes;
         if (warn_of_end(trying, "a largest input")) return;
     }
-    if (!result->timed) text_add(trying->context, &result->warning, "it was not timed, since no large valid input could be made");
+    if (!result->timed)
+        text_add(trying->context, &result->warning,
+                 "it was not timed, since no large valid input could be made");
 }
 
 static bool build(Trying *trying, Order order, const Submission *submission, Program *folder) {
     Context *context = trying->context;
-    const char *name = order.language == LANGUAGE_PYTHON ? "submission.py" : order.class_method ? "submission.cpp" : "submission.c";
+    const char *name = order.language == LANGUAGE_PYTHON ? "submission.py"
+                       : order.class_method              ? "submission.cpp"
+                                                         : "submission.c";
     Text path = {0};
-    bool is_saved = program_from_command(folder, (const char *const[]){name, NULL}) &&
-                    program_save(folder, name, submission->source.at, submission->source.count, &path);
+    bool is_saved =
+        program_from_command(folder, (const char *const[]){name, NULL}) &&
+        program_save(folder, name, submission->source.at, submission->source.count, &path);
     zm_check_options options = {.run_limit = 2 * JUDGE_SECONDS};
     if (is_saved && !grader_open(&trying->grader, &trying->oracle, path.at, NULL, &options) &&
         (context->status == ZM_SYSTEM || context->status == ZM_INVALID)) {
         char cause[sizeof context->message];
         memcpy(cause, context->message, sizeof cause);
-        if (context_recover(context)) text_add(context, &trying->result->warning, "it could not be tried: %s", cause);
+        if (context_recover(context))
+            text_add(context, &trying->result->warning, "it could not be tried: %s", cause);
     }
     memory_free(context, path.at);
     return context_ok(context) && !trying->result->warning.count;
@@ -108,12 +125,15 @@ static bool build(Trying *trying, Order order, const Submission *submission, Pro
 
 bool tryout_run(Context *context, const Rules *rules, Order order, const Submission *submission,
                 Tryout *tryout) {
-    Trying trying = {context, .grader = {.solution = {context}, .checker = {context}}, .result = tryout};
+    Trying trying = {context, .grader = {.solution = {context}, .checker = {context}},
+                     .result = tryout};
     Program folder = {.context = context};
     bool allows_unproved = context->allow_unproved;
     context->allow_unproved = false;
-    if (oracle_start(&trying.oracle, context, rules) && build(&trying, order, submission, &folder) &&
-        (trying.biases = memory_new(context, layout_site_count(&trying.oracle.layout), sizeof(Bias)))) {
+    if (oracle_start(&trying.oracle, context, rules) &&
+        build(&trying, order, submission, &folder) &&
+        (trying.biases =
+             memory_new(context, layout_site_count(&trying.oracle.layout), sizeof(Bias)))) {
         context->activity = "trying the program";
         compare_small(&trying);
         if (!tryout->warning.count) time_largest(&trying);

@@ -311,7 +311,8 @@ static bool read_choices(Context *context, const Game *from, PieceForm form, Pie
         if (filter) pieces->filter = filter;
         if (is_by_value || is_by_index) continue;
         if (source->kind != EXPR_RANGE || !expr_is_number(source->operands.at[0], 0) ||
-            !from->machine || !fixed_number(context, from->machine, source->operands.at[1], &last) || last < 0 ||
+            !from->machine ||
+            !fixed_number(context, from->machine, source->operands.at[1], &last) || last < 0 ||
             last >= LIST_LIMIT || (pieces->count >= 0 && pieces->count != last + 1))
             return false;
         pieces->count = last + 1;

@@ -46,7 +46,8 @@ static bool is_solved(const zm_position *position, unsigned flags) {
 }
 
 /* Asks only what the plain engine answers. */
-static size_t add_questions(Context *context, const RandomRules *rules, bool asks_best, Text *text) {
+static size_t add_questions(Context *context, const RandomRules *rules, bool asks_best,
+                            Text *text) {
     zm_game *game = game_from_text(context, rules->text);
     size_t count = 0;
     for (size_t i = 0; i < RANDOM_POSITIONS; i++) {
@@ -148,7 +149,9 @@ static void add_one_step(Context *context, const StepRules *subject, Random *ran
         else
             k = subject->params[i].value.number;
     }
-    text_add(context, text, "\n    k = %lld\n    while more():\n        read x, y\n        print wins(), draws()", (long long)k);
+    text_add(context, text,
+             "\n    k = %lld\n    while more():\n        read x, y\n        print wins(), draws()",
+             (long long)k);
     if (rules->is_scoring) text_add(context, text, ", margin(), score()");
     text_add(context, text, ", best(\"%s\")\n",
              rules->moves[random_between(random, 0, (int64_t)rules->move_count - 1)].name);

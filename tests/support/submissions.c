@@ -19,7 +19,7 @@ static zm_game *answer(Context *context, const char *rules, const char *input, T
     int64_t limit = context_cap_work(context, WORK);
     Solver *solver = solver_new(context, game->rules);
     bool is_answered = judge_answer(&(Judge){context, game->rules, .solver = solver}, input,
-                                 strlen(input), output);
+                                    strlen(input), output);
     solver_free(solver);
     context_lift_cap(context, limit);
     context->engine = NULL;
@@ -45,13 +45,15 @@ static void save(const char *folder, const char *name, const char *text) {
 }
 
 Agreed submission_agrees(const char *rules, const char *input, const char *method) {
-    static const char *const runs[] = {"cc -w -x c program -o built && ./built", "python3 -IS program"};
+    static const char *const runs[] = {"cc -w -x c program -o built && ./built",
+                                       "python3 -IS program"};
     Context *context = zm_context_new();
     Text expected = {0};
     zm_game *game = answer(context, rules, input, &expected);
     Agreed agreed = game ? DECLINES : NO_ANSWER;
     char folder[PATH_MAX], command[2 * PATH_MAX];
-    for (Language language = LANGUAGE_C; game && language <= (method ? LANGUAGE_PYTHON : LANGUAGE_C); language++) {
+    for (Language language = LANGUAGE_C;
+         game && language <= (method ? LANGUAGE_PYTHON : LANGUAGE_C); language++) {
         Submission made = {0};
         context_enter(context);
         if (method ? submission_write(context, game->rules, (Order){language, NULL, method}, &made)
@@ -61,7 +63,10 @@ Agreed submission_agrees(const char *rules, const char *input, const char *metho
             save(folder, "rules.game", rules);
             save(folder, "input", input);
             save(folder, "expected", text_string(&expected));
-            snprintf(command, sizeof command, "cd %s && %s <input >got && sed -i 's/^ *//' got expected && diff -b got expected", folder, runs[language]);
+            snprintf(
+                command, sizeof command,
+                "cd %s && %s <input >got && sed -i 's/^ *//' got expected && diff -b got expected",
+                folder, runs[language]);
             if (system(command) != 0) fail_msg("see %s", folder);
             folder_remove(folder);
             agreed = AGREES;

@@ -45,8 +45,10 @@ static bool print_formula(Script *script, zm_value kind, const char *text, const
                           const char *grounds) {
     const Rules *rules = script->rules;
     Context *context = script->brief->context;
-    const char *whole = *draws ? spelt(script, "-1 if (%s) else 0 if (%s) else 1", text, draws) : text;
-    script->formula_rules = rules_read(context, rules->file_name, rules->source, strlen(rules->source), whole);
+    const char *whole =
+        *draws ? spelt(script, "-1 if (%s) else 0 if (%s) else 1", text, draws) : text;
+    script->formula_rules =
+        rules_read(context, rules->file_name, rules->source, strlen(rules->source), whole);
     if (!script->formula_rules) return false;
     const Expr *formula = script->formula_rules->formula;
     script->form = kind == ZM_GRUNDY   ? FORM_GRUNDY
@@ -57,18 +59,24 @@ static bool print_formula(Script *script, zm_value kind, const char *text, const
                    kind == ZM_GRUNDY   ? "A position's Grundy value is"
                    : kind == ZM_MARGIN ? "The mover ends ahead by"
                                        : "The mover loses just where",
-                   strlen(text) <= LONGEST_QUOTED ? text : kind == ZM_OUTCOME ? "the formula below holds" : "the formula below");
+                   strlen(text) <= LONGEST_QUOTED ? text
+                   : kind == ZM_OUTCOME           ? "the formula below holds"
+                                                  : "the formula below");
     if (*draws) script_explain(script, "The rest are wins, or draws where the formula says so.");
     script_explain(script, "%s: %.400s.", script->is_unproved ? "Checked" : "Proof", grounds);
     if (script->brief->has_sums)
-        script_explain(script, "A sum is lost just when the exclusive-or of its parts' values is 0.");
-    if (may_stand_inline(script, formula, whole) && (script->form != FORM_LOSES || expr_is_truth(formula))) {
+        script_explain(script,
+                       "A sum is lost just when the exclusive-or of its parts' values is 0.");
+    if (may_stand_inline(script, formula, whole) &&
+        (script->form != FORM_LOSES || expr_is_truth(formula))) {
         script->formula = formula;
         return true;
     }
     open_function(script, form_function(script), "");
     if (is_first_turn(script->brief)) script->turn = "0";
-    say(script, script->form == FORM_LOSES && !expr_is_truth(formula) ? "return %e != 0\n" : "return %e\n", formula);
+    say(script,
+        script->form == FORM_LOSES && !expr_is_truth(formula) ? "return %e != 0\n" : "return %e\n",
+        formula);
     close_block(script);
     return true;
 }
@@ -99,15 +107,18 @@ static void find_slopes(Script *script, const Model *model, const Claim *claim) 
     Terms *terms = model->terms;
     Formula formula = claim_formula(model, claim);
     const Term *shifted[FIRST_CHOICE + 1] = {
-        [FIRST_CHOICE] = term_add(terms, term_variable(terms, FIRST_CHOICE), term_number(terms, 1))};
+        [FIRST_CHOICE] =
+            term_add(terms, term_variable(terms, FIRST_CHOICE), term_number(terms, 1))};
     for (size_t i = 0; i < model->transition_count; i++) {
         const Transition *own = &model->transitions[i];
         if (own->choice_count != 1 || own->move->arguments.count != 1) continue;
         const Term *worth = move_worth(model, own, script->brief->kind, &formula);
-        const Term *rise = term_subtract(terms, term_substitute(terms, worth, shifted, COUNT_OF(shifted)), worth);
+        const Term *rise =
+            term_subtract(terms, term_substitute(terms, worth, shifted, COUNT_OF(shifted)), worth);
         for (int slope = -1; slope <= 1; slope += 2)
-            if (presburger_test(terms, term_and(terms, term_and(terms, model->inside, own->in_range),
-                                                term_differs(terms, rise, term_number(terms, slope))),
+            if (presburger_test(terms,
+                                term_and(terms, term_and(terms, model->inside, own->in_range),
+                                         term_differs(terms, rise, term_number(terms, slope))),
                                 &model->box) == IMPOSSIBLE)
                 script->slopes[own->move->index] = slope;
     }
@@ -115,7 +126,8 @@ static void find_slopes(Script *script, const Model *model, const Claim *claim) 
 
 static bool print_integer_formula(Script *script) {
     const Brief *brief = script->brief;
-    Context own = context_fork(brief->context, script->is_unproved ? 3 * INTEGER_SECONDS : INTEGER_SECONDS);
+    Context own =
+        context_fork(brief->context, script->is_unproved ? 3 * INTEGER_SECONDS : INTEGER_SECONDS);
     const Rules *rules = with_judged_params(brief, &own, &script->arena);
     Given *unset = arena_new(&own, &script->arena, brief->rules->params.count + 1, sizeof *unset);
     Model model = {0};
@@ -123,19 +135,23 @@ static bool print_integer_formula(Script *script) {
     Text open = {0};
     bool is_found = false;
     if (context_ok(&own) && model_build(&own, rules, unset, false, &model)) {
-        Study study = {&model, brief->kind, SAMPLE_LEVELS, .wants_unproved = script->is_unproved, .truth = &solver_truth};
+        Study study = {&model, brief->kind, SAMPLE_LEVELS, .wants_unproved = script->is_unproved,
+                       .truth = &solver_truth};
         is_found = (script->is_unproved ? study_pattern(&study, &claim)
-                                        : study_heap_period(&study, 1 << 14, &open) && study_search(&study, &claim)) &&
+                                        : study_heap_period(&study, 1 << 14, &open) &&
+                                              study_search(&study, &claim)) &&
                    claim.text.count && (!claim.has_draws || claim.draws_text.count) &&
-                   (claim.standing == CLAIM_PROVED || (script->is_unproved && claim.standing == CLAIM_CHECKED));
+                   (claim.standing == CLAIM_PROVED ||
+                    (script->is_unproved && claim.standing == CLAIM_CHECKED));
         study_free(&study);
     }
     script->is_unproved &= claim.standing != CLAIM_PROVED || !is_found;
     if (is_found && brief->asks_best && brief->kind != ZM_OUTCOME && !script->is_unproved)
         find_slopes(script, &model, &claim);
-    is_found = is_found && print_formula(script, brief->kind, claim.text.at, text_string(&claim.draws_text),
-                                         script->is_unproved ? "on a table of small positions"
-                                                             : text_string(&claim.argument.words));
+    is_found = is_found &&
+               print_formula(script, brief->kind, claim.text.at, text_string(&claim.draws_text),
+                             script->is_unproved ? "on a table of small positions"
+                                                 : text_string(&claim.argument.words));
     memory_free(&own, open.at);
     claim_free(&own, &claim);
     model_free(&model);
@@ -146,19 +162,25 @@ static bool print_integer_formula(Script *script) {
 
 static bool print_general_formula(Script *script, const Starts *starts) {
     const Brief *brief = script->brief;
-    Context own = context_fork(brief->context, script->is_unproved ? CHECKED_SECONDS : LIST_SECONDS);
+    Context own =
+        context_fork(brief->context, script->is_unproved ? CHECKED_SECONDS : LIST_SECONDS);
     Given *unset = arena_new(&own, &script->arena, brief->rules->params.count + 1, sizeof *unset);
     for (size_t i = 0; i < brief->rules->params.count; i++)
         if (brief->sources[i] != PARAM_IS_DEFAULT) unset = NULL;
-    zm_value kind = starts && brief->kind == ZM_MARGIN && !brief->asks_margin ? ZM_OUTCOME : brief->kind;
+    zm_value kind =
+        starts && brief->kind == ZM_MARGIN && !brief->asks_margin ? ZM_OUTCOME : brief->kind;
     Conclusion found = {0};
-    bool is_found = inquiry_pattern(&own, (Subject){brief->rules, unset, starts, kind, .truth = &solver_truth},
-                                    script->is_unproved ? ANY_FORMULA : ONLY_A_PROOF, &found) &&
-                    (found.standing == CLAIM_PROVED || (script->is_unproved && found.standing == CLAIM_CHECKED));
+    bool is_found =
+        inquiry_pattern(&own, (Subject){brief->rules, unset, starts, kind, .truth = &solver_truth},
+                        script->is_unproved ? ANY_FORMULA : ONLY_A_PROOF, &found) &&
+        (found.standing == CLAIM_PROVED ||
+         (script->is_unproved && found.standing == CLAIM_CHECKED));
     script->is_unproved &= found.standing != CLAIM_PROVED || !is_found;
-    is_found = is_found && print_formula(script, kind, found.formula.text.at, text_string(&found.formula.draws),
-                                         script->is_unproved ? spelt(script, "on %d small positions", (int64_t)found.positions)
-                                                             : text_string(&found.method));
+    is_found = is_found &&
+               print_formula(script, kind, found.formula.text.at, text_string(&found.formula.draws),
+                             script->is_unproved
+                                 ? spelt(script, "on %d small positions", (int64_t)found.positions)
+                                 : text_string(&found.method));
     conclusion_free(&own, &found);
     return context_poll(brief->context) && is_found;
 }
@@ -180,12 +202,14 @@ static double bits_of(const Brief *brief, Variables variables) {
     double bits = 0;
     for (size_t i = 0; i < variables.count; i++) {
         Extent extent = extent_of(&brief->extents, variables.at[i]);
-        double size = log2(fmax(fabs((double)extent.number.low), fabs((double)extent.number.high)) + 1), count = 1;
+        double size = log2(fmax(fabs((double)extent.number.low), fabs((double)extent.number.high)) +
+                           1),
+               count = 1;
         for (int depth = 1; depth <= variables.at[i]->depth; depth++)
             count *= (double)extent_length(&extent, depth)->high;
         bits += variables.at[i]->kind == VARIABLE_STATE ? count * fmax(size, 1)
-                : variables.at[i]->depth               ? log2(count + 1)
-                                                       : size;
+                : variables.at[i]->depth                ? log2(count + 1)
+                                                        : size;
     }
     return bits;
 }
@@ -200,5 +224,6 @@ bool print_checked_formula(Script *script) {
     script->is_unproved = true;
     if (!rules_have_list_state(rules) && print_integer_formula(script)) return true;
     return context_ok(brief->context) &&
-           print_general_formula(script, brief->asks_best || brief->has_sums ? NULL : &judge_starts);
+           print_general_formula(script,
+                                 brief->asks_best || brief->has_sums ? NULL : &judge_starts);
 }

@@ -12,15 +12,20 @@ static bool no_move(const Frame *frame, const Term *from, const Term *to) {
     Terms *terms = model->terms;
     Variables state = skeleton->brief->rules->state;
     from = term_and(terms, frame->region, from);
-    for (const Transition *own = model->transitions; own && own < model->transitions + model->transition_count; own++) {
+    for (const Transition *own = model->transitions;
+         own && own < model->transitions + model->transition_count; own++) {
         bool has_parts = model->rules->has_parts;
         for (size_t part = 0; part < (has_parts ? own->part_count : 1); part++) {
             const Term *next[FIRST_SPARE + MOST_AXES] = {0};
             for (size_t i = 0; i < state.count; i++)
-                next[FIRST_SPARE + i] = (has_parts ? own->parts[part].position : own->next)[skeleton_dimension(skeleton, state.at[i])];
-            const Term *bad = term_and(terms, from, term_substitute(terms, to, next, COUNT_OF(next)));
+                next[FIRST_SPARE + i] =
+                    (has_parts ? own->parts[part].position
+                               : own->next)[skeleton_dimension(skeleton, state.at[i])];
+            const Term *bad =
+                term_and(terms, from, term_substitute(terms, to, next, COUNT_OF(next)));
             if (has_parts) bad = term_and(terms, bad, own->parts[part].is_present);
-            if (!skeleton_rules_out(skeleton, term_and(terms, bad, skeleton_plays(skeleton, own)))) return false;
+            if (!skeleton_rules_out(skeleton, term_and(terms, bad, skeleton_plays(skeleton, own))))
+                return false;
         }
     }
     return true;
@@ -38,19 +43,23 @@ static const Term *start_of(Frame *frame, const Variable *variable, int side) {
     const Skeleton *skeleton = frame->skeleton;
     Terms *terms = skeleton->model.terms;
     Interval asked = number_of(&skeleton->brief->extents, variable);
-    const Term *start = brief_start(skeleton->brief, variable) ? skeleton_default(skeleton, variable) : NULL;
-    if (start && start->kind != TERM_UNKNOWN && !(start->variables & skeleton_unknown_bits(skeleton, false)))
+    const Term *start =
+        brief_start(skeleton->brief, variable) ? skeleton_default(skeleton, variable) : NULL;
+    if (start && start->kind != TERM_UNKNOWN &&
+        !(start->variables & skeleton_unknown_bits(skeleton, false)))
         return start;
     if (!frame->follows_start) return term_number(terms, side == LOW ? asked.low : asked.high);
     start = term_variable(terms, FIRST_START + variable->index);
     frame->box.of[FIRST_START + variable->index] = asked;
-    frame->region = term_and(terms, frame->region,
-                             term_between(terms, term_number(terms, asked.low), start, term_number(terms, asked.high)));
+    frame->region = term_and(
+        terms, frame->region,
+        term_between(terms, term_number(terms, asked.low), start, term_number(terms, asked.high)));
     return start;
 }
 
 /* What play might stay within, besides its start; the likeliest first. */
-static size_t list_candidates(const Frame *frame, const FrameAxis *axis, int side, const Term **candidates) {
+static size_t list_candidates(const Frame *frame, const FrameAxis *axis, int side,
+                              const Term **candidates) {
     const Skeleton *skeleton = frame->skeleton;
     Terms *terms = skeleton->model.terms;
     Variables params = skeleton->brief->rules->params;
@@ -62,24 +71,28 @@ static size_t list_candidates(const Frame *frame, const FrameAxis *axis, int sid
         candidates[count++] = skeleton_term(skeleton, params.at[i]);
     size_t plain = count;
     for (size_t i = 0; i < plain; i++)
-        candidates[count++] = term_add(terms, candidates[i], term_number(terms, side == LOW ? -1 : 1));
+        candidates[count++] =
+            term_add(terms, candidates[i], term_number(terms, side == LOW ? -1 : 1));
     if (side == LOW ? domain.low > INT64_MIN : domain.high < INT64_MAX) {
         candidates[count++] = term_number(terms, side == LOW ? domain.low : domain.high);
         if (side == LOW) SWAP(candidates[0], candidates[count - 1]);
     }
-    for (size_t i = 0; side == HIGH && i < plain; i++) candidates[count++] = term_scale(terms, 2, candidates[i]);
+    for (size_t i = 0; side == HIGH && i < plain; i++)
+        candidates[count++] = term_scale(terms, 2, candidates[i]);
     return count;
 }
 
 static bool find_end(Frame *frame, FrameAxis *axis, int side) {
     const Skeleton *skeleton = frame->skeleton;
     Terms *terms = skeleton->model.terms;
-    const Term *start = start_of(frame, axis->variable, side), *candidates[MOST_CANDIDATES + 1] = {start};
+    const Term *start = start_of(frame, axis->variable, side),
+               *candidates[MOST_CANDIDATES + 1] = {start};
     const Term *own = skeleton_term(skeleton, axis->variable);
     size_t count = 1 + list_candidates(frame, axis, side, candidates + 1);
     for (size_t i = 0; i < count; i++) {
         const Term *end = candidates[i];
-        if (i && !skeleton_rules_out(skeleton, term_and(terms, frame->region, beyond(terms, start, side, end))))
+        if (i && !skeleton_rules_out(
+                     skeleton, term_and(terms, frame->region, beyond(terms, start, side, end))))
             end = term_apply(terms, side == LOW ? TERM_MIN : TERM_MAX, start, end);
         const Term *within = term_not(terms, beyond(terms, own, side, end));
         if (!no_move(frame, within, beyond(terms, after(frame, axis), side, end))) continue;
@@ -95,9 +108,11 @@ static bool find_ends(Frame *frame) {
     for (size_t before = SIZE_MAX; found != before && found < 2 * frame->count;) {
         before = found;
         for (size_t i = 0; i < 2 * frame->count; i++)
-            if (!frame->axes[i / 2].ends[i % 2]) found += find_end(frame, &frame->axes[i / 2], (int)(i % 2));
+            if (!frame->axes[i / 2].ends[i % 2])
+                found += find_end(frame, &frame->axes[i / 2], (int)(i % 2));
     }
-    for (FrameAxis *axis = frame->axes; found == 2 * frame->count && axis < frame->axes + frame->count; axis++) {
+    for (FrameAxis *axis = frame->axes;
+         found == 2 * frame->count && axis < frame->axes + frame->count; axis++) {
         axis->bounds = (Interval){term_bounds(axis->ends[LOW], &frame->box).low,
                                   term_bounds(axis->ends[HIGH], &frame->box).high};
         frame->box.of[skeleton_dimension(frame->skeleton, axis->variable)] = axis->bounds;
@@ -115,14 +130,18 @@ static bool find_order(Frame *frame) {
         for (; choice < 2 * frame->count; choice++) {
             const FrameAxis *axis = &frame->axes[choice / 2];
             const Term *own = skeleton_term(frame->skeleton, axis->variable);
-            if (no_move(frame, always, term_and(terms, kept, beyond(terms, after(frame, axis), choice % 2 ? LOW : HIGH, own))))
+            if (no_move(frame, always,
+                        term_and(terms, kept,
+                                 beyond(terms, after(frame, axis), choice % 2 ? LOW : HIGH, own))))
                 break;
         }
         if (choice == 2 * frame->count) return false;
         SWAP(frame->axes[done], frame->axes[choice / 2]);
         FrameAxis *axis = &frame->axes[done];
         axis->rises = choice % 2;
-        kept = term_and(terms, kept, term_equal(terms, after(frame, axis), skeleton_term(frame->skeleton, axis->variable)));
+        kept = term_and(
+            terms, kept,
+            term_equal(terms, after(frame, axis), skeleton_term(frame->skeleton, axis->variable)));
     }
     return no_move(frame, always, kept);
 }
@@ -143,7 +162,8 @@ bool frame_find(const Skeleton *skeleton, bool follows_start, Frame *frame) {
 bool frame_limits_step(const Frame *frame, size_t axis, const Term *step) {
     Terms *terms = frame->skeleton->model.terms;
     const FrameAxis *own = &frame->axes[axis];
-    const Term *change = term_subtract(terms, after(frame, own), skeleton_term(frame->skeleton, own->variable));
+    const Term *change =
+        term_subtract(terms, after(frame, own), skeleton_term(frame->skeleton, own->variable));
     return no_move(frame, term_number(terms, 1), term_less(terms, step, term_abs(terms, change)));
 }
 
@@ -158,7 +178,8 @@ double frame_moves(const Frame *frame) {
         double count = 1, listed = 1;
         for (size_t k = 0; k < own->choice_count; k++) {
             Interval *range = &box.of[FIRST_CHOICE + k];
-            *range = (Interval){term_bounds(own->choices[k].low, &box).low, term_bounds(own->choices[k].high, &box).high};
+            *range = (Interval){term_bounds(own->choices[k].low, &box).low,
+                                term_bounds(own->choices[k].high, &box).high};
             count *= fmax((double)range->high - (double)range->low + 1, 0);
         }
         for (size_t k = 0; k < move->arguments.count; k++) {

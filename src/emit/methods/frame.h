@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     const Skeleton *skeleton;
-    bool follows_start; /* the ends may read the one position that is asked about */
+    bool follows_start;        /* the ends may read the one position that is asked about */
     FrameAxis axes[MOST_AXES]; /* the outermost first */
     size_t count;
     const Term *region;

@@ -16,4 +16,4 @@ MethodPrinter print_quick_table, print_slow_table, print_period;
 MethodPrinter print_capped_kernel, print_window;
 MethodPrinter print_exceptions, print_picking, print_ranges;
 MethodPrinter print_by_ends, print_without_totals, print_by_pieces;
-MethodPrinter print_losses_in_advance, print_search;
+MethodPrinter print_losses_in_advance, print_answers_in_advance, print_search;

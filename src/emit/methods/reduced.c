@@ -21,14 +21,16 @@ typedef struct {
 /* The caller notes the extents of the new state and params. */
 static bool enter(Script *script, const Rules *rules, Inner *inner) {
     const Brief *outer = script->brief;
-    *inner = (Inner){outer, script->prefix, .brief = {outer->context, rules, outer->language, .kind = outer->kind}};
+    *inner = (Inner){outer, script->prefix,
+                     .brief = {outer->context, rules, outer->language, .kind = outer->kind}};
     Brief *brief = &inner->brief;
     brief->sources = memory_new(outer->context, rules->params.count + 1, sizeof *brief->sources);
     brief->starts = memory_new(outer->context, rules->state.count + 1, sizeof *brief->starts);
     for (size_t i = 0; context_ok(outer->context) && i < rules->params.count; i++) {
         brief->sources[i] = PARAM_IS_PASSED;
         if (i < outer->rules->params.count)
-            extents_note(outer->context, &brief->extents, rules->params.at[i], extent_of(&outer->extents, outer->rules->params.at[i]));
+            extents_note(outer->context, &brief->extents, rules->params.at[i],
+                         extent_of(&outer->extents, outer->rules->params.at[i]));
     }
     script->brief = brief;
     script->printer.rules = script->rules = rules;
@@ -73,8 +75,9 @@ static bool assumes_nothing(const Rules *rules) {
 }
 
 static bool print_inner(Script *script, bool may_search) {
-    static MethodPrinter *const methods[] = {print_proved_formula, print_period, print_quick_table, print_window,
-                                             print_capped_kernel,  print_without_totals, print_slow_table};
+    static MethodPrinter *const methods[] = {
+        print_proved_formula, print_period,         print_quick_table, print_window,
+        print_capped_kernel,  print_without_totals, print_slow_table};
     size_t said = script->reason.count;
     for (size_t i = 0; i < COUNT_OF(methods) && context_ok(script->brief->context); i++) {
         if (methods[i](script)) return true;
@@ -93,12 +96,17 @@ static bool note_ends(Script *script, Inner *inner, const Shrinking *own) {
     const Rules *rules = inner->brief.rules, *old = inner->outer->rules;
     Extent list = extent_of(&inner->outer->extents, own->list);
     Variable *whole = rules->params.at[old->params.count];
-    Expr *name = arena_copy(inner->brief.context, &script->arena, &(Expr){EXPR_VARIABLE, .depth = whole->depth, .variable = whole}, sizeof(Expr));
+    Expr *name =
+        arena_copy(inner->brief.context, &script->arena,
+                   &(Expr){EXPR_VARIABLE, .depth = whole->depth, .variable = whole}, sizeof(Expr));
     Expr **operands = arena_copy(inner->brief.context, &script->arena, &name, sizeof name);
-    Expr *length = arena_copy(inner->brief.context, &script->arena, &(Expr){EXPR_BUILTIN, .operands = {operands, 1}, .builtin = BUILTIN_LEN}, sizeof(Expr));
+    Expr *length = arena_copy(
+        inner->brief.context, &script->arena,
+        &(Expr){EXPR_BUILTIN, .operands = {operands, 1}, .builtin = BUILTIN_LEN}, sizeof(Expr));
     note(inner, whole, list);
     if (own->merges)
-        note(inner, rules->params.at[whole->index + 1], extent_of_arithmetic(EXPR_MULTIPLY, list.number, *extent_length(&list, 1)));
+        note(inner, rules->params.at[whole->index + 1],
+             extent_of_arithmetic(EXPR_MULTIPLY, list.number, *extent_length(&list, 1)));
     for (size_t i = 0, ends = 0; i < rules->state.count; i++) {
         if (state_named(old, rules->state.at[i]->name)) {
             keep_variable(inner, rules->state.at[i]);
@@ -113,7 +121,8 @@ static bool note_ends(Script *script, Inner *inner, const Shrinking *own) {
 }
 
 /* `inner_call` is the name of the simpler game's function. */
-static void print_ends_function(Script *script, const Rules *rules, const Shrinking *own, const char *name, const char *inner_call) {
+static void print_ends_function(Script *script, const Rules *rules, const Shrinking *own,
+                                const char *name, const char *inner_call) {
     const Variable *whole = rules->params.at[script->rules->params.count];
     open_function(script, name, "");
     const char *list = script->state[own->list->index], *position = "";
@@ -122,9 +131,12 @@ static void print_ends_function(Script *script, const Rules *rules, const Shrink
     for (size_t i = 0, ends = 0; i < rules->state.count; i++) {
         const Variable *old = state_named(script->rules, rules->state.at[i]->name);
         position = spelt(script, i ? "%s, %s" : "%s%s", position,
-                         old ? script->state[old->index] : !ends++ && own->moves_front ? "0" : spelt(script, "len(%s)", list));
+                         old                           ? script->state[old->index]
+                         : !ends++ && own->moves_front ? "0"
+                                                       : spelt(script, "len(%s)", list));
     }
-    say(script, "_ = forget()\nreturn %s(%s%s)\n", inner_call, position, rules->is_partisan ? spelt(script, ", %s", script->turn) : "");
+    say(script, "_ = forget()\nreturn %s(%s%s)\n", inner_call, position,
+        rules->is_partisan ? spelt(script, ", %s", script->turn) : "");
     close_block(script);
 }
 
@@ -133,8 +145,11 @@ bool print_by_ends(Script *script) {
     const Rules *old = script->rules;
     Shrinkings lists = {0};
     for (size_t i = 0; i < old->state.count; i++)
-        if (old->state.at[i]->depth && (lists.count++ || !shrinking_read(old, old->state.at[i], lists.at))) return false;
-    if (!lists.count || brief->has_sums || brief->asks_best || !domains_are_fixed(old)) return false;
+        if (old->state.at[i]->depth &&
+            (lists.count++ || !shrinking_read(old, old->state.at[i], lists.at)))
+            return false;
+    if (!lists.count || brief->has_sums || brief->asks_best || !domains_are_fixed(old))
+        return false;
     Printer printer = {brief->context, old, shrinking_hooks, .user = &lists};
     print_rules(&printer);
     Game from = game_of(script), to;
@@ -143,12 +158,14 @@ bool print_by_ends(Script *script) {
     bool fits = enter(script, to.rules, &inner) && note_ends(script, &inner, lists.at);
     inner.brief.is_asked_once = true;
     inner.brief.asks_score = brief->asks_score;
-    script_explain(script, "The list only shrinks at its ends, so indices into it stand for what is left.");
+    script_explain(script,
+                   "The list only shrinks at its ends, so indices into it stand for what is left.");
     fits = fits && print_inner(script, false);
     const char *value = form_function(script), *score = score_function(script);
     leave(script, &inner);
     if (fits) print_ends_function(script, to.rules, lists.at, form_function(script), value);
-    if (fits && brief->asks_score) print_ends_function(script, to.rules, lists.at, score_function(script), score);
+    if (fits && brief->asks_score)
+        print_ends_function(script, to.rules, lists.at, score_function(script), score);
     return fits;
 }
 
@@ -158,8 +175,12 @@ bool print_without_totals(Script *script) {
     const Brief *brief = script->brief;
     const Rules *old = script->rules;
     Game from = game_of(script), to = {0};
-    void *self = brief->asks_score || rules_have_list_state(old) ? NULL : totals_reduction.open(brief->context, &from, (Span){0}, &to);
-    int64_t *position = self ? arena_new(brief->context, &script->arena, POSITION_HEADER + old->state.count, sizeof *position) : NULL;
+    void *self = brief->asks_score || rules_have_list_state(old)
+                     ? NULL
+                     : totals_reduction.open(brief->context, &from, (Span){0}, &to);
+    int64_t *position = self ? arena_new(brief->context, &script->arena,
+                                         POSITION_HEADER + old->state.count, sizeof *position)
+                             : NULL;
     Inner inner;
     bool fits = position && to.rules->state.count && to.rules->is_scoring;
     const char *value = NULL;
@@ -171,7 +192,8 @@ bool print_without_totals(Script *script) {
             keep_variable(&inner, own);
             inner.brief.starts[i] = brief_start(brief, state_named(old, own->name));
         }
-        script_explain(script, "Points count as they are earned, so the score is no part of a position.");
+        script_explain(script,
+                       "Points count as they are earned, so the score is no part of a position.");
         fits = fits && print_inner(script, false);
         value = form_function(script);
         leave(script, &inner);
@@ -181,12 +203,15 @@ bool print_without_totals(Script *script) {
         const char *kept = "", *banked = "0";
         for (size_t i = 0; i < old->state.count; i++) {
             position[POSITION_HEADER + i] = 1;
-            int64_t sign = totals_reduction.banked(self, (Span){position, POSITION_HEADER + old->state.count});
+            int64_t sign =
+                totals_reduction.banked(self, (Span){position, POSITION_HEADER + old->state.count});
             position[POSITION_HEADER + i] = 0;
-            if (sign) banked = spelt(script, sign > 0 ? "%s + %s" : "%s - %s", banked, script->state[i]);
+            if (sign)
+                banked = spelt(script, sign > 0 ? "%s + %s" : "%s - %s", banked, script->state[i]);
             if (!sign) kept = spelt(script, *kept ? "%s, %s" : "%s%s", kept, script->state[i]);
         }
-        say(script, "return %s(%s%s) + (%s) * (1 - 2 * _turn)\n", value, kept, to.rules->is_partisan ? ", _turn" : "", banked);
+        say(script, "return %s(%s%s) + (%s) * (1 - 2 * _turn)\n", value, kept,
+            to.rules->is_partisan ? ", _turn" : "", banked);
         close_block(script);
     }
     memory_free(brief->context, self);
@@ -199,15 +224,18 @@ bool print_without_totals(Script *script) {
 static bool enter_pieces(Script *script, PieceForm form, PieceRules *pieces, Inner *inner) {
     const Brief *brief = script->brief;
     const Rules *old = script->rules;
-    if (old->state.count != 1 || !old->state.at[0]->depth || old->state.at[0]->depth > 2) return false;
+    if (old->state.count != 1 || !old->state.at[0]->depth || old->state.at[0]->depth > 2)
+        return false;
     Extent list = extent_of(&brief->extents, old->state.at[0]);
     Interval width = old->state.at[0]->depth == 2 ? *extent_length(&list, 1) : (Interval){0, 0};
     const Expr *start = brief_start(brief, old->state.at[0]);
     bool is_a_range = start && start->kind == EXPR_RANGE; /* and so has no value twice */
     Game from = game_of(script);
-    if (width.low != width.high || width.high > WIDEST_ROW || (old->state.at[0]->depth == 2 && !width.high) ||
-        !piece_rules_make(brief->context, &from, form, (size_t)width.high, pieces) || pieces->filter ||
-        (pieces->is_chosen_by_value && !is_a_range) || (form == AS_PARTS && (pieces->has_mark || !pieces->game.rules->allows_grundy)))
+    if (width.low != width.high || width.high > WIDEST_ROW ||
+        (old->state.at[0]->depth == 2 && !width.high) ||
+        !piece_rules_make(brief->context, &from, form, (size_t)width.high, pieces) ||
+        pieces->filter || (pieces->is_chosen_by_value && !is_a_range) ||
+        (form == AS_PARTS && (pieces->has_mark || !pieces->game.rules->allows_grundy)))
         return false;
     for (size_t i = 0; i < old->end_rule_count; i++)
         if (!expr_says_empty(old->end_rules[i].condition, old->state.at[0])) return false;
@@ -215,9 +243,10 @@ static bool enter_pieces(Script *script, PieceForm form, PieceRules *pieces, Inn
     enter(script, pieces->game.rules, inner);
     for (size_t i = 0; i < state.count; i++)
         note(inner, state.at[i],
-             of_numbers(!i && pieces->has_mark                     ? (Interval){0, 0}
-                        : i + 1 == state.count && pieces->has_index ? (Interval){0, extent_length(&list, old->state.at[0]->depth)->high}
-                                                                    : list.number));
+             of_numbers(!i && pieces->has_mark ? (Interval){0, 0}
+                        : i + 1 == state.count && pieces->has_index
+                            ? (Interval){0, extent_length(&list, old->state.at[0]->depth)->high}
+                            : list.number));
     return true;
 }
 
@@ -225,14 +254,16 @@ static bool enter_pieces(Script *script, PieceForm form, PieceRules *pieces, Inn
 static const char *spell_piece(Script *script, const PieceRules *pieces) {
     const char *words = pieces->has_mark ? "0, " : "";
     for (size_t i = 0; i < (pieces->width ? pieces->width : 1); i++)
-        words = spelt(script, pieces->width ? "%s%s%s[_i][%d]" : "%s%s%s[_i]", words, i ? ", " : "", *script->state, (int64_t)i);
+        words = spelt(script, pieces->width ? "%s%s%s[_i][%d]" : "%s%s%s[_i]", words, i ? ", " : "",
+                      *script->state, (int64_t)i);
     return spelt(script, pieces->has_index ? "%s, _i" : "%s", words);
 }
 
 bool print_by_pieces(Script *script) {
     PieceRules pieces;
     Inner inner;
-    if (brief_has_whole_sums(script->brief) || !enter_pieces(script, AS_PARTS, &pieces, &inner)) return false;
+    if (brief_has_whole_sums(script->brief) || !enter_pieces(script, AS_PARTS, &pieces, &inner))
+        return false;
     inner.brief.kind = ZM_GRUNDY;
     inner.brief.has_sums = true;
     script_explain(script, "Each element of the list is a game of its own.");
@@ -243,7 +274,8 @@ bool print_by_pieces(Script *script) {
     script->numbers_parts = false;
     script->form = FORM_GRUNDY;
     open_function(script, form_function(script), "");
-    say(script, "return xor(%s(%s) for _i in indices(%s))\n", value, spell_piece(script, &pieces), *script->state);
+    say(script, "return xor(%s(%s) for _i in indices(%s))\n", value, spell_piece(script, &pieces),
+        *script->state);
     close_block(script);
     return true;
 }
@@ -260,11 +292,15 @@ static bool is_taken_once(const Brief *brief) {
     if (holds && brief->rules->is_partisan) {
         const Term *turn = skeleton_term(&skeleton, NULL);
         other[turn->number] = term_subtract(model->terms, term_number(model->terms, 1), turn);
-        holds = skeleton_rules_out(&skeleton, term_differs(model->terms, can_move, term_substitute(model->terms, can_move, other, DIMENSION_LIMIT)));
+        holds = skeleton_rules_out(
+            &skeleton,
+            term_differs(model->terms, can_move,
+                         term_substitute(model->terms, can_move, other, DIMENSION_LIMIT)));
     }
     for (size_t i = 0; holds && i < model->transition_count; i++) {
         const Transition *own = &model->transitions[i];
-        holds = skeleton_rules_out(&skeleton, model_move(model, own, model_after(model, own, can_move)));
+        holds = skeleton_rules_out(&skeleton,
+                                   model_move(model, own, model_after(model, own, can_move)));
     }
     skeleton_close(&skeleton);
     return holds;
@@ -272,16 +308,21 @@ static bool is_taken_once(const Brief *brief) {
 
 static void note_reward(Script *script, const Played *played, void *user) {
     (void)user;
-    say(script, "_best = max(_best, %s - %s)\n", played->gain ? played->gain : "0", played->give ? played->give : "0");
+    say(script, "_best = max(_best, %s - %s)\n", played->gain ? played->gain : "0",
+        played->give ? played->give : "0");
 }
 
 bool print_picking(Script *script) {
     PieceRules pieces;
     Inner inner;
-    if (script->brief->kind != ZM_MARGIN || script->brief->asks_score || !enter_pieces(script, AS_WHOLE, &pieces, &inner)) return false;
-    bool fits = context_ok(inner.brief.context) && is_taken_once(&inner.brief), is_partisan = script->rules->is_partisan;
+    if (script->brief->kind != ZM_MARGIN || script->brief->asks_score ||
+        !enter_pieces(script, AS_WHOLE, &pieces, &inner))
+        return false;
+    bool fits = context_ok(inner.brief.context) && is_taken_once(&inner.brief),
+         is_partisan = script->rules->is_partisan;
     if (fits) {
-        say(script, "param no_reward = -9223372036854775807\n# What taking one item is worth to the player.\n");
+        say(script, "param no_reward = -9223372036854775807\n# What taking one item is worth to "
+                    "the player.\n");
         open_function(script, "reward", "");
         say(script, "_best = no_reward\n");
         script_moves(script, NULL, NULL, note_reward, NULL);
@@ -294,13 +335,16 @@ bool print_picking(Script *script) {
     open_function(script, form_function(script), "");
     const char *piece = spell_piece(script, &pieces);
     say(script,
-        "_items = []\nfor _i in indices(%s):\n    _mine = reward(%s%s)\n    _theirs = reward(%s%s)\n"
+        "_items = []\nfor _i in indices(%s):\n    _mine = reward(%s%s)\n    _theirs = "
+        "reward(%s%s)\n"
         "    if _mine != no_reward: _items += [[0 - _mine - _theirs, _mine, _theirs]]\n"
         "_items = sorted(_items)\n"
         "return sum(0 - _items[_k][2] if _k %% 2 else _items[_k][1] for _k in indices(_items))\n",
-        *script->state, piece, is_partisan ? ", _turn" : "", piece, is_partisan ? ", 1 - _turn" : "");
+        *script->state, piece, is_partisan ? ", _turn" : "", piece,
+        is_partisan ? ", 1 - _turn" : "");
     close_block(script);
-    script_explain(script, "Taking an item also denies it to the other player, so by an exchange argument the "
-                           "items go in order of the sum of the two rewards.");
+    script_explain(
+        script, "Taking an item also denies it to the other player, so by an exchange argument the "
+                "items go in order of the sum of the two rewards.");
     return true;
 }

@@ -13,7 +13,10 @@ static void print_flattening(Script *script, const char *value, int64_t depth) {
 
 static void print_unflattening(Script *script, const char *name, int64_t depth) {
     if (depth < 2) {
-        say(script, depth ? "%s = _key[_at + 1:_at + 1 + _key[_at]]\n_at += 1 + _key[_at]\n" : "%s = _key[_at]\n_at += 1\n", name);
+        say(script,
+            depth ? "%s = _key[_at + 1:_at + 1 + _key[_at]]\n_at += 1 + _key[_at]\n"
+                  : "%s = _key[_at]\n_at += 1\n",
+            name);
         return;
     }
     const char *row = spelt(script, "_row%d", depth);
@@ -37,11 +40,16 @@ static void open_numbered(Script *script, const char *head) {
 static void add_option(Script *script, const Played *played, void *user) {
     (void)user;
     bool is_whole = brief_has_whole_sums(script->brief);
-    const char *next = spelt(script, "component(%s)", spell_position(script, played->next, is_whole ? "0" : spell_next_turn(script, played)));
-    if (script->rules->has_parts) next = "sum_of(_parts, 0)";
-    else if (is_whole) next = spelt(script, "sum_of([%s], 0)", next);
+    const char *next = spelt(
+        script, "component(%s)",
+        spell_position(script, played->next, is_whole ? "0" : spell_next_turn(script, played)));
+    if (script->rules->has_parts)
+        next = "sum_of(_parts, 0)";
+    else if (is_whole)
+        next = spelt(script, "sum_of([%s], 0)", next);
     const char *gain = played->gain ? played->gain : "0";
-    say(script, "_next = %s\noptions += [_next, %s, %s, %s]\n", next, played->again ? played->again : "0",
+    say(script, "_next = %s\noptions += [_next, %s, %s, %s]\n", next,
+        played->again ? played->again : "0",
         played->give ? spelt(script, "%s - %s", gain, played->give) : gain, gain);
 }
 
@@ -57,7 +65,8 @@ static void print_combination(Script *script) {
     close_block(script);
     if (!rules->payoff) return;
     open_numbered(script, "pay(_number)");
-    say(script, "_turn = _key[0]\nif _turn == 0: totals[_number] = %e\nreturn %s\n", rules->payoff, spell_stuck(script));
+    say(script, "_turn = _key[0]\nif _turn == 0: totals[_number] = %e\nreturn %s\n", rules->payoff,
+        spell_stuck(script));
     close_block(script);
 }
 
@@ -66,9 +75,12 @@ bool print_search(Script *script) {
     const Rules *rules = script->rules;
     bool is_whole = brief_has_whole_sums(brief);
     script->numbers_parts = true;
-    script->form = brief->kind == ZM_GRUNDY ? FORM_GRUNDY : brief->kind == ZM_MARGIN ? FORM_MARGIN : FORM_OUTCOME;
+    script->form = brief->kind == ZM_GRUNDY   ? FORM_GRUNDY
+                   : brief->kind == ZM_MARGIN ? FORM_MARGIN
+                                              : FORM_OUTCOME;
     if (is_whole && !rules->allows_sums) return false;
-    say(script, "# For each position: 0 if it is new, 1 while it is searched, and 2 once it has its value.\n");
+    say(script, "# For each position: 0 if it is new, 1 while it is searched, and 2 once it has "
+                "its value.\n");
     script_cache(script, "marks", 1);
     script_cache(script, "values", 1);
     script_cache(script, "totals", 1);
@@ -91,21 +103,27 @@ bool print_search(Script *script) {
 
     const char *own_moves = "add_moves(_number, key_of(_number)[0])";
     say(script, "def add_options(_number): return %s\n",
-        is_whole           ? "add_moves_of_sum(_number)"
-        : rules->has_parts ? spelt(script, "add_components(_number) if key_of(_number)[0] < 0 else %s", own_moves)
-                           : own_moves);
+        is_whole ? "add_moves_of_sum(_number)"
+        : rules->has_parts
+            ? spelt(script, "add_components(_number) if key_of(_number)[0] < 0 else %s", own_moves)
+            : own_moves);
     bool is_outcome = script->form == FORM_OUTCOME;
     say(script, "def next_turn(_turn): return %s\n", rules->is_partisan ? "1 - _turn" : "0");
     say(script, "def decides(_option): return %s\n", is_outcome ? "worth_of(_option) > 0" : "0");
-    say(script, "def solve_cycles(_root, _path): return %s\n", is_outcome ? "retrograde(_root, _path)" : "fail()");
+    say(script, "def solve_cycles(_root, _path): return %s\n",
+        is_outcome ? "retrograde(_root, _path)" : "fail()");
     if (is_whole) script->form = FORM_NUMBER;
     for (int is_score = 0; !is_whole && is_score <= brief->asks_score; is_score++) {
         open_function(script, is_score ? score_function(script) : form_function(script), "");
-        say(script, "_number = component(%s)\n", spell_position(script, script->state, script->turn));
-        say(script, is_score ? "_ = solve(_number)\nreturn totals[_number]\n" : "return solve(_number)\n");
+        say(script, "_number = component(%s)\n",
+            spell_position(script, script->state, script->turn));
+        say(script,
+            is_score ? "_ = solve(_number)\nreturn totals[_number]\n" : "return solve(_number)\n");
         close_block(script);
     }
-    text_add(brief->context, &script->printer.text, "%s", embedded_text("src/emit/support/search.script"));
-    script_explain(script, "It searches the positions that play can reach, and remembers each one's value.");
+    text_add(brief->context, &script->printer.text, "%s",
+             embedded_text("src/emit/support/search.script"));
+    script_explain(
+        script, "It searches the positions that play can reach, and remembers each one's value.");
     return true;
 }

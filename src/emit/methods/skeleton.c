@@ -12,8 +12,10 @@ static const Variable *list_param(const Expr *expr) {
 
 static void print_probe(Printer *printer, const Expr *expr, Probe probe) {
     const Expr *part = expr->kind == EXPR_BUILTIN ? expr->operands.at[0] : expr;
-    const Expr *start = part->operands.at[1], *stop = part->kind == EXPR_SLICE ? part->operands.at[2] : NULL;
-    printer->is_declined |= !list_param(part->operands.at[0]) || (start && start->kind == EXPR_NUMBER && start->number < 0) ||
+    const Expr *start = part->operands.at[1],
+               *stop = part->kind == EXPR_SLICE ? part->operands.at[2] : NULL;
+    printer->is_declined |= !list_param(part->operands.at[0]) ||
+                            (start && start->kind == EXPR_NUMBER && start->number < 0) ||
                             (stop && stop->kind == EXPR_NUMBER && stop->number < 0);
     if (printer->is_declined) return;
     if (probe != PROBE_START && stop) print(printer, "%e", stop);
@@ -42,7 +44,8 @@ static void print_index_test(Printer *printer, const Expr *element) {
     if (list->kind != EXPR_INDEX)
         print(printer, "%v - 1", list->variable);
     else
-        print(printer, "%d - 1", length_of(&skeleton->brief->extents, target_root(list), list->depth).low);
+        print(printer, "%d - 1",
+              length_of(&skeleton->brief->extents, target_root(list), list->depth).low);
 }
 
 static bool print_expr(Printer *printer, const Expr *expr) {
@@ -127,16 +130,18 @@ static Rules *print_skeleton(Skeleton *skeleton) {
     const Brief *brief = skeleton->brief;
     Variables state = brief->rules->state;
     Printer printer = {&skeleton->own, brief->rules,
-                       .hooks = {print_expr, print_loop, print_param, print_move}, .user = skeleton};
+                       .hooks = {print_expr, print_loop, print_param, print_move},
+                       .user = skeleton};
     print_rules(&printer);
     for (size_t i = 0; i < state.count; i++)
         print(&printer, brief->starts[i] ? "%n = %e\n" : "%n = 0\n", "start", i, brief->starts[i]);
     for (size_t i = 0; i < skeleton->unknown_count; i++) {
         const Expr *own = skeleton->unknowns[i];
         print(&printer, "param %n", "unknown", i);
-        print_bounds(&printer, own->kind == EXPR_IN      ? (Interval){0, 1}
-                               : own->kind == EXPR_INDEX ? number_of(&brief->extents, target_root(own))
-                                                         : EVERYTHING);
+        print_bounds(&printer, own->kind == EXPR_IN ? (Interval){0, 1}
+                               : own->kind == EXPR_INDEX
+                                   ? number_of(&brief->extents, target_root(own))
+                                   : EVERYTHING);
     }
     skeleton->loops++; /* a function may be called twice */
     return printer_finish(&printer);
@@ -161,13 +166,17 @@ void skeleton_close(Skeleton *skeleton) {
 
 static size_t find_dimension(const Skeleton *skeleton, const Variable *own) {
     size_t i = 0;
-    while (i < skeleton->model.dimension_count && skeleton->model.dimensions[i].variable != own) i++;
+    while (i < skeleton->model.dimension_count && skeleton->model.dimensions[i].variable != own)
+        i++;
     return i;
 }
 
 size_t skeleton_dimension(const Skeleton *skeleton, const Variable *variable) {
     const Rules *rules = skeleton->rules;
-    return find_dimension(skeleton, !variable ? NULL : (variable->kind == VARIABLE_STATE ? rules->state : rules->params).at[variable->index]);
+    return find_dimension(
+        skeleton, !variable ? NULL
+                            : (variable->kind == VARIABLE_STATE ? rules->state : rules->params)
+                                  .at[variable->index]);
 }
 
 const Term *skeleton_term(const Skeleton *skeleton, const Variable *variable) {
@@ -190,7 +199,8 @@ uint64_t skeleton_unknown_bits(const Skeleton *skeleton, bool of_state) {
 const Term *skeleton_default(const Skeleton *skeleton, const Variable *variable) {
     size_t first = skeleton->brief->rules->constants.count;
     Formula formula;
-    return model_read_guess(&skeleton->model, skeleton->rules->constants.at[first + variable->index]->name, &formula)
+    return model_read_guess(&skeleton->model,
+                            skeleton->rules->constants.at[first + variable->index]->name, &formula)
                ? formula.value
                : term_unknown();
 }
@@ -214,16 +224,21 @@ bool skeleton_rules_out(const Skeleton *skeleton, const Term *condition) {
     Box box = skeleton->model.box;
     condition = term_and(terms, skeleton->model.inside, condition);
     const Term *hard;
-    for (size_t index = FIRST_BOUND; index < FIRST_BOUND + MOST_STAND_INS && !term_find(condition, is_quantifier) &&
-                                     (hard = term_find(condition, is_hard)); index++) {
+    for (size_t index = FIRST_BOUND;
+         index < FIRST_BOUND + MOST_STAND_INS && !term_find(condition, is_quantifier) &&
+         (hard = term_find(condition, is_hard));
+         index++) {
         const Term *own = term_variable(terms, index), *zero = term_number(terms, 0);
         Interval bounds = term_bounds(hard, &box);
         const Term *known = term_number(terms, 1);
-        if (bounds.low > INT64_MIN) known = term_at_most(terms, term_number(terms, bounds.low), own);
+        if (bounds.low > INT64_MIN)
+            known = term_at_most(terms, term_number(terms, bounds.low), own);
         if (hard->kind == TERM_MULTIPLY) /* a product of positive factors is at least each */
-            known = term_and(terms, known,
-                             term_or(terms, term_at_most(terms, term_apply(terms, TERM_MIN, hard->a, hard->b), zero),
-                                     term_at_most(terms, term_apply(terms, TERM_MAX, hard->a, hard->b), own)));
+            known = term_and(
+                terms, known,
+                term_or(terms,
+                        term_at_most(terms, term_apply(terms, TERM_MIN, hard->a, hard->b), zero),
+                        term_at_most(terms, term_apply(terms, TERM_MAX, hard->a, hard->b), own)));
         condition = term_and(terms, term_replace(terms, condition, hard, own), known);
     }
     return presburger_test(terms, condition, &box) == IMPOSSIBLE;
@@ -245,13 +260,16 @@ static const char *spell_dimension(const Skeleton *skeleton, Script *script, siz
 }
 
 const char *skeleton_spell(const Skeleton *skeleton, Script *script, const Term *term) {
-    static const char *const forms[TERM_EXISTS + 1] = {
-        [TERM_ADD] = "(%s + %s)",    [TERM_SUBTRACT] = "(%s - %s)", [TERM_MULTIPLY] = "(%s * %s)",
-        [TERM_MIN] = "min(%s, %s)", [TERM_MAX] = "max(%s, %s)"};
+    static const char *const forms[TERM_EXISTS + 1] = {[TERM_ADD] = "(%s + %s)",
+                                                       [TERM_SUBTRACT] = "(%s - %s)",
+                                                       [TERM_MULTIPLY] = "(%s * %s)",
+                                                       [TERM_MIN] = "min(%s, %s)",
+                                                       [TERM_MAX] = "max(%s, %s)"};
     if (term->kind == TERM_NUMBER) return spelt(script, "%d", term->number);
     if (term->kind == TERM_VARIABLE)
-        return term->number >= FIRST_START ? script->state[term->number - FIRST_START]
-                                           : spell_dimension(skeleton, script, (size_t)term->number);
+        return term->number >= FIRST_START
+                   ? script->state[term->number - FIRST_START]
+                   : spell_dimension(skeleton, script, (size_t)term->number);
     const char *a = forms[term->kind] ? skeleton_spell(skeleton, script, term->a) : NULL;
     const char *b = a ? skeleton_spell(skeleton, script, term->b) : NULL;
     return b ? spelt(script, forms[term->kind], a, b) : NULL;

@@ -5,9 +5,9 @@
  * all the moves and errors of the game, and perhaps more. */
 #pragma once
 
+#include "analysis/terms/model.h"
 #include "emit/script/script.h"
 #include "proof/decide/presburger.h"
-#include "analysis/terms/model.h"
 
 enum { MOST_UNKNOWNS = 8, MOST_AXES = 4 };
 /* These variables of the terms stand for the state that a query gives. */
@@ -25,7 +25,8 @@ typedef struct {
     Model whole;
     const Expr *unknowns[MOST_UNKNOWNS]; /* an element, the sum of a slice, or `in` */
     size_t unknown_count;
-    bool has_listed_argument; /* a move runs through a list param, so some of its moves are not real */
+    bool has_listed_argument; /* a move runs through a list param, so some of its moves are not real
+                               */
     int loops;
 } Skeleton;
 
@@ -49,5 +50,6 @@ const Term *skeleton_default(const Skeleton *skeleton, const Variable *variable)
 bool skeleton_rules_out(const Skeleton *skeleton, const Term *condition);
 /* That the game goes on, and the move is legal. */
 const Term *skeleton_plays(const Skeleton *skeleton, const Transition *transition);
-/* A term of the params, their lengths, the state and `_take` in the script's words; NULL if it has none. */
+/* A term of the params, their lengths, the state and `_take` in the script's words; NULL if it has
+ * none. */
 const char *skeleton_spell(const Skeleton *skeleton, Script *script, const Term *term);

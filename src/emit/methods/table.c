@@ -43,7 +43,8 @@ static void weigh_move(Script *script, const Played *played, void *user) {
     open_block(script, "if not _can_move or _worth > _best:\n");
     say(script, "_can_move = 1\n_best = _worth\n");
     if (script->brief->asks_score) {
-        const char *turn = spell_next_turn(script, played), *margin = table_spell_cell(script, played->next, turn);
+        const char *turn = spell_next_turn(script, played),
+                   *margin = table_spell_cell(script, played->next, turn);
         if (played->again) margin = spelt(script, "(0 if %s else %s)", played->again, margin);
         say(script, "total = %s - %s%s%s\n", spell_in(script, "totals", played->next, turn), margin,
             played->gain ? " + " : "", played->gain ? played->gain : "");
@@ -67,7 +68,8 @@ static void declare_array(Script *script, const char *name) {
     const char *brackets = "", *cells = "0";
     for (size_t i = table->frame.count + script->rules->is_partisan; i-- > 0;) {
         size_t axis = i - script->rules->is_partisan;
-        cells = spelt(script, "[%s] * %d", cells, axis == SIZE_MAX ? 2 : (int64_t)size_of(table, axis));
+        cells =
+            spelt(script, "[%s] * %d", cells, axis == SIZE_MAX ? 2 : (int64_t)size_of(table, axis));
         brackets = spelt(script, "%s[]", brackets);
     }
     say(script, "param %s%s = %s\n", name, brackets, cells);
@@ -91,7 +93,8 @@ void table_print_cell(Script *script) {
     else
         declare_array(script, "table");
     if (script->brief->asks_score) {
-        say(script, "# What that player collects; and the same in the position that was last worked out.\n");
+        say(script, "# What that player collects; and the same in the position that was last "
+                    "worked out.\n");
         declare_array(script, "totals");
         say(script, "param total = 0\n");
     }
@@ -101,9 +104,11 @@ void table_print_cell(Script *script) {
     if (inside && table->has_holes) say(script, "if not (%s): return 0\n", inside);
     const char *source = table->source ? table->source(script, table->user) : NULL;
     if (script->brief->asks_score) say(script, "total = 0\n");
-    const char *last_total = script->brief->asks_score && rules->payoff ? "if _turn == 0: total = %e\n" : "";
+    const char *last_total =
+        script->brief->asks_score && rules->payoff ? "if _turn == 0: total = %e\n" : "";
     for (size_t i = 0; *last_total && i < rules->end_rule_count; i++)
-        say(script, "if _turn == 0 and %e: total = %e\n", rules->end_rules[i].condition, rules->payoff);
+        say(script, "if _turn == 0 and %e: total = %e\n", rules->end_rules[i].condition,
+            rules->payoff);
     script_endings(script, NULL);
     say(script, form == FORM_GRUNDY ? "_reached = []\n" : "_can_move = 0\n_best = 0\n");
     script_moves(script, NULL, source, weigh_move, NULL);
@@ -114,14 +119,16 @@ void table_print_cell(Script *script) {
     else if (!*last_total && strcmp(spell_stuck(script), "0") == 0)
         say(script, "return _best\n");
     else
-        say(script, "if _can_move: return _best\n%sreturn %s\n", spelt(script, last_total, rules->payoff), spell_stuck(script));
+        say(script, "if _can_move: return _best\n%sreturn %s\n",
+            spelt(script, last_total, rules->payoff), spell_stuck(script));
     close_block(script);
 }
 
 /* ---- Filling ---- */
 
 static const char *spell_end(Script *script, const Table *table, size_t axis, int side) {
-    const char *end = skeleton_spell(table->frame.skeleton, script, table->frame.axes[axis].ends[side]);
+    const char *end =
+        skeleton_spell(table->frame.skeleton, script, table->frame.axes[axis].ends[side]);
     if (!end) script_decline(script);
     return end ? end : "0";
 }
@@ -129,9 +136,12 @@ static const char *spell_end(Script *script, const Table *table, size_t axis, in
 static void print_cell_fill(Script *script, StateWords cell) {
     int indent = script->printer.indent;
     if (script->rules->is_partisan) open_block(script, "for _player in 0..1:\n");
-    say(script, script->brief->kind == ZM_OUTCOME ? "%s = within(work_out(%s), -1, 1)\n" : "%s = work_out(%s)\n",
+    say(script,
+        script->brief->kind == ZM_OUTCOME ? "%s = within(work_out(%s), -1, 1)\n"
+                                          : "%s = work_out(%s)\n",
         table_spell_cell(script, cell, "_player"), spell_position(script, cell, "_player"));
-    if (script->brief->asks_score) say(script, "%s = total\n", spell_in(script, "totals", cell, "_player"));
+    if (script->brief->asks_score)
+        say(script, "%s = total\n", spell_in(script, "totals", cell, "_player"));
     script->printer.indent = indent;
 }
 
@@ -141,15 +151,21 @@ static void print_fill(Script *script, const Table *table) {
     const char *outside = "";
     for (size_t i = 0; i < 2 * table->frame.count; i++) {
         const FrameAxis *axis = &table->frame.axes[i / 2];
-        const char *end = axis->ends[i % 2]->kind == TERM_NUMBER ? script->state[axis->variable->index]
-                                                                 : spell_end(script, table, i / 2, i % 2);
-        outside = spelt(script, i % 2 ? "%s or %s > %d" : *outside ? "%s or %s < %d" : "%s%s < %d", outside, end,
-                        i % 2 ? axis->bounds.high : axis->bounds.low);
+        const char *end = axis->ends[i % 2]->kind == TERM_NUMBER
+                              ? script->state[axis->variable->index]
+                              : spell_end(script, table, i / 2, i % 2);
+        outside = spelt(script,
+                        i % 2      ? "%s or %s > %d"
+                        : *outside ? "%s or %s < %d"
+                                   : "%s%s < %d",
+                        outside, end, i % 2 ? axis->bounds.high : axis->bounds.low);
     }
-    say(script, "# The table is only as large as the constraints need.\nif %s: _ = fail()\n", outside);
+    say(script, "# The table is only as large as the constraints need.\nif %s: _ = fail()\n",
+        outside);
     for (size_t i = 0; i < table->frame.count; i++) cell[i] = spelt(script, "_at%s", cell[i]);
     if (table->grows) {
-        const char *first = spelt(script, table_base(table, 0) ? "filled + %d" : "filled", table_base(table, 0));
+        const char *first =
+            spelt(script, table_base(table, 0) ? "filled + %d" : "filled", table_base(table, 0));
         open_block(script, "for %s in %s..%s:\n", *cell, first, *script->state);
     }
     if (!table->grows && !table->frame.follows_start) open_block(script, "if not filled:\n");
@@ -179,11 +195,14 @@ void table_print(Script *script, Table *table) {
         close_block(script);
     }
     const FrameAxis *outer = &table->frame.axes[0];
-    script_explain(script, "Every move %s %.30s%s, so a table can be filled from the end of the game backwards.",
-                   outer->rises ? "raises" : "lowers", outer->variable->name,
-                   table->frame.count > 1 ? ", or keeps it and advances the rest of the state" : "");
+    script_explain(
+        script,
+        "Every move %s %.30s%s, so a table can be filled from the end of the game backwards.",
+        outer->rises ? "raises" : "lowers", outer->variable->name,
+        table->frame.count > 1 ? ", or keeps it and advances the rest of the state" : "");
     if (table->kept_rows)
-        script_explain(script, "No move goes far, so only %d rows are kept.", (int)table->kept_rows);
+        script_explain(script, "No move goes far, so only %d rows are kept.",
+                       (int)table->kept_rows);
 }
 
 /* ---- Choosing ---- */
@@ -193,18 +212,21 @@ bool table_plan(const Skeleton *skeleton, Table *table) {
     Terms *terms = skeleton->model.terms;
     Frame *frame = &table->frame;
     *table = (Table){0};
-    if (brief_has_whole_sums(brief) || !frame_find(skeleton, brief->is_asked_once, frame)) return false;
+    if (brief_has_whole_sums(brief) || !frame_find(skeleton, brief->is_asked_once, frame))
+        return false;
     const Term *floor = frame->axes[0].ends[0];
     table->grows = frame->count == 1 && !frame->axes[0].rises && floor->kind == TERM_NUMBER;
     Model unbounded = skeleton->model;
     unbounded.inside = term_number(terms, 1);
     for (size_t i = 0; i < unbounded.dimension_count; i++) {
         const Variable *own = unbounded.dimensions[i].variable;
-        if (!own || own->kind == VARIABLE_PARAM) unbounded.inside = term_and(terms, unbounded.inside, unbounded.dimensions[i].inside);
+        if (!own || own->kind == VARIABLE_PARAM)
+            unbounded.inside = term_and(terms, unbounded.inside, unbounded.dimensions[i].inside);
     }
     Skeleton anywhere = *skeleton;
     anywhere.model = unbounded;
-    table->has_holes = !skeleton_rules_out(&anywhere, term_and(terms, frame->region, term_not(terms, skeleton->model.inside)));
+    table->has_holes = !skeleton_rules_out(
+        &anywhere, term_and(terms, frame->region, term_not(terms, skeleton->model.inside)));
     return frame->axes[0].bounds.low > INT64_MIN;
 }
 
@@ -222,10 +244,15 @@ static bool print_table_within(Script *script, double seconds) {
     bool fits = skeleton_open(&skeleton, brief) && table_plan(&skeleton, &table);
     if (fits) {
         double cells = brief->rules->is_partisan ? 2 : 1;
-        for (size_t i = 0; i < table.frame.count; i++) cells *= (double)interval_size(table.frame.axes[i].bounds);
-        for (int64_t rows = 2; rows <= MOST_KEPT_ROWS && !table.kept_rows && !table.grows && brief->is_asked_once && cells > CELLS_WORTH_SAVING; rows *= 2)
-            if (frame_limits_step(&table.frame, 0, term_number(skeleton.model.terms, rows - 1))) table.kept_rows = rows;
-        fits = table_bytes(&table, brief) <= SUBMISSION_BYTES && cells * frame_moves(&table.frame) <= seconds * STEPS_IN_A_SECOND;
+        for (size_t i = 0; i < table.frame.count; i++)
+            cells *= (double)interval_size(table.frame.axes[i].bounds);
+        for (int64_t rows = 2; rows <= MOST_KEPT_ROWS && !table.kept_rows && !table.grows &&
+                               brief->is_asked_once && cells > CELLS_WORTH_SAVING;
+             rows *= 2)
+            if (frame_limits_step(&table.frame, 0, term_number(skeleton.model.terms, rows - 1)))
+                table.kept_rows = rows;
+        fits = table_bytes(&table, brief) <= SUBMISSION_BYTES &&
+               cells * frame_moves(&table.frame) <= seconds * STEPS_IN_A_SECOND;
     }
     if (fits) table_print(script, &table);
     skeleton_close(&skeleton);

@@ -8,11 +8,16 @@ static bool reads_one_side(const Slide *slide, const Term *term) {
     Terms *terms = slide->skeleton->model.terms;
     const Term *own = skeleton_term(slide->skeleton, slide->variable), *one = term_number(terms, 1);
     for (int follows_target = 0; follows_target < 2; follows_target++) {
-        const Term *moved[TAKE_VARIABLE + 1] = {[TAKE_VARIABLE] = term_subtract(terms, slide_take(slide), one)};
-        if (follows_target) moved[own->number] = term_add(terms, own, term_number(terms, slide->direction));
+        const Term *moved[TAKE_VARIABLE + 1] = {[TAKE_VARIABLE] =
+                                                    term_subtract(terms, slide_take(slide), one)};
+        if (follows_target)
+            moved[own->number] = term_add(terms, own, term_number(terms, slide->direction));
         const Term *other = term_substitute(terms, term, moved, COUNT_OF(moved));
-        const Term *both = term_and(terms, slide->legal, term_substitute(terms, slide->legal, moved, COUNT_OF(moved)));
-        if (skeleton_rules_out(slide->skeleton, term_and(terms, both, term_differs(terms, term, other)))) return true;
+        const Term *both = term_and(terms, slide->legal,
+                                    term_substitute(terms, slide->legal, moved, COUNT_OF(moved)));
+        if (skeleton_rules_out(slide->skeleton,
+                               term_and(terms, both, term_differs(terms, term, other))))
+            return true;
     }
     return false;
 }
@@ -20,12 +25,16 @@ static bool reads_one_side(const Slide *slide, const Term *term) {
 static bool probe_reads_one_side(const Brief *brief, Probe probe) {
     Skeleton skeleton;
     Slide slide;
-    bool holds = skeleton_open_probed(&skeleton, brief, probe) && slide_is_only_move(&skeleton, 0, &slide);
+    bool holds =
+        skeleton_open_probed(&skeleton, brief, probe) && slide_is_only_move(&skeleton, 0, &slide);
     const Term *reward = holds ? slide_restate(&slide, slide.transition->reward) : NULL;
     Terms *terms = skeleton.model.terms;
-    holds = holds && (probe == PROBE_LENGTH
-                          ? skeleton_rules_out(&skeleton, term_and(terms, slide.legal, term_less(terms, reward, term_number(terms, 0))))
-                          : reads_one_side(&slide, reward));
+    holds = holds &&
+            (probe == PROBE_LENGTH
+                 ? skeleton_rules_out(&skeleton,
+                                      term_and(terms, slide.legal,
+                                               term_less(terms, reward, term_number(terms, 0))))
+                 : reads_one_side(&slide, reward));
     skeleton_close(&skeleton);
     return holds;
 }
@@ -35,12 +44,14 @@ static bool reward_separates(const Slide *slide) {
     const Skeleton *skeleton = slide->skeleton;
     const Term *reward = slide->transition->reward;
     if (!(reward->variables & skeleton_unknown_bits(skeleton, false)))
-        return reads_one_side(slide, slide_restate(slide, reward)) || slide_equates(slide, reward, slide_take(slide));
+        return reads_one_side(slide, slide_restate(slide, reward)) ||
+               slide_equates(slide, reward, slide_take(slide));
     return skeleton->unknown_count == 1 && skeleton->unknowns[0]->kind != EXPR_IN &&
            slide_equates(slide, reward, skeleton_unknown(skeleton, 0)) &&
            probe_reads_one_side(skeleton->brief, PROBE_START) &&
            (skeleton->unknowns[0]->kind == EXPR_INDEX ||
-            (probe_reads_one_side(skeleton->brief, PROBE_STOP) && probe_reads_one_side(skeleton->brief, PROBE_LENGTH)));
+            (probe_reads_one_side(skeleton->brief, PROBE_STOP) &&
+             probe_reads_one_side(skeleton->brief, PROBE_LENGTH)));
 }
 
 /* The least take is always the same. A longer one stays legal if it is shortened by a step at
@@ -50,17 +61,22 @@ static bool find_least_take(const Slide *slide, int64_t *least) {
     const Model *model = &skeleton->model;
     Terms *terms = model->terms;
     const Term *own = skeleton_term(skeleton, slide->variable), *take = slide_take(slide);
-    Question question = {term_and(terms, model->inside, slide->legal), &model->box, {take}, 1, true, {0}};
+    Question question = {
+        term_and(terms, model->inside, slide->legal), &model->box, {take}, 1, true, {0}};
     if (slide->legal->variables & skeleton_unknown_bits(skeleton, false) ||
         presburger_ask(terms, &question) != POSSIBLE || question.values[0] > INT32_MAX ||
         !skeleton_rules_out(skeleton, term_and(terms, slide->legal, model_is_over(model))))
         return false;
     *least = (int64_t)question.values[0];
-    const Term *longer = term_and(terms, slide->legal, term_less(terms, term_number(terms, *least), take));
-    const Term *moved[TAKE_VARIABLE + 1] = {[TAKE_VARIABLE] = term_subtract(terms, take, term_number(terms, 1))};
+    const Term *longer =
+        term_and(terms, slide->legal, term_less(terms, term_number(terms, *least), take));
+    const Term *moved[TAKE_VARIABLE + 1] = {[TAKE_VARIABLE] =
+                                                term_subtract(terms, take, term_number(terms, 1))};
     const Term *shorter = term_substitute(terms, slide->legal, moved, COUNT_OF(moved));
     moved[own->number] = term_add(terms, own, term_number(terms, slide->direction));
-    shorter = term_and(terms, shorter, term_substitute(terms, term_and(terms, model->inside, slide->legal), moved, COUNT_OF(moved)));
+    shorter = term_and(terms, shorter,
+                       term_substitute(terms, term_and(terms, model->inside, slide->legal), moved,
+                                       COUNT_OF(moved)));
     return skeleton_rules_out(skeleton, term_and(terms, longer, term_not(terms, shorter)));
 }
 
@@ -88,17 +104,21 @@ static const char *spell_take(Script *script, const Slide *slide, const char *ta
 
 static const char *spell_best_source(Script *script, void *user) {
     const Window *window = user;
-    return spell_only(script, &window->slide, spell_take(script, &window->slide, spelt(script, "best_target(%s)", *script->state)));
+    return spell_only(
+        script, &window->slide,
+        spell_take(script, &window->slide, spelt(script, "best_target(%s)", *script->state)));
 }
 
 static void print_queue(Script *script, const Window *window) {
     const Slide *slide = &window->slide;
-    say(script, "# The targets that may yet be best, from `head` on; each is worse and nearer than the last.\n");
+    say(script, "# The targets that may yet be best, from `head` on; each is worse and nearer than "
+                "the last.\n");
     script_cache(script, "queue", 1);
     script_cache(script, "head", 0);
     say(script, "param no_move = -9223372036854775807\n");
     open_function(script, "worth_of", ", _target");
-    script_moves(script, NULL, spell_only(script, slide, spell_take(script, slide, "_target")), return_worth, NULL);
+    script_moves(script, NULL, spell_only(script, slide, spell_take(script, slide, "_target")),
+                 return_worth, NULL);
     say(script, "return no_move\n");
     close_block(script);
     open_function(script, "best_target", "");
@@ -121,17 +141,20 @@ bool print_window(Script *script) {
     Window window;
     Slide *slide = &window.slide;
     bool fits = skeleton_open(&skeleton, brief) && slide_is_only_move(&skeleton, 0, slide) &&
-                table_plan(&skeleton, &table) && !table.has_holes && table_bytes(&table, brief) <= SUBMISSION_BYTES / 2 &&
+                table_plan(&skeleton, &table) && !table.has_holes &&
+                table_bytes(&table, brief) <= SUBMISSION_BYTES / 2 &&
                 find_least_take(slide, &window.least) && reward_separates(slide) &&
                 /* Of equal moves the queue keeps the nearest, which must be the first. */
-                (!brief->asks_score || slide->direction > 0 || !(slide->argument->variables & skeleton.model.state_bits));
+                (!brief->asks_score || slide->direction > 0 ||
+                 !(slide->argument->variables & skeleton.model.state_bits));
     if (fits) {
         table.source = spell_best_source;
         table.user = &window;
         table_print(script, &table);
         print_queue(script, &window);
-        script_explain(script, "Which of two moves is better depends only on where they lead, so a queue of "
-                               "candidates slides along with the window of moves.");
+        script_explain(
+            script, "Which of two moves is better depends only on where they lead, so a queue of "
+                    "candidates slides along with the window of moves.");
     }
     skeleton_close(&skeleton);
     return fits;

@@ -139,7 +139,8 @@ bool brief_open(Brief *brief) {
     if (!context_ok(brief->context)) return false;
     for (size_t i = 0; i < rules->state.count; i++) {
         const Variable *own = rules->state.at[i];
-        if (is_left_to_default(brief, own) && expr_is_fixed(own->value)) brief->starts[i] = own->value;
+        if (is_left_to_default(brief, own) && expr_is_fixed(own->value))
+            brief->starts[i] = own->value;
     }
     for (size_t i = 0; i < rules->params.count; i++)
         brief->sources[i] = source_of(brief, rules->params.at[i]);

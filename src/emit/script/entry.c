@@ -89,9 +89,10 @@ static void find_arguments(const Brief *brief, const Layout *layout, Entry *entr
         Size *size = &entry->sizes[i];
         if (layout->items[i].role != ROLE_SIZE) continue;
         size->list = list_of_length(layout, layout->items[i].item->variable, &size->level);
-        takes_sizes |= !size->list ||
-                       (size->level && length_of(&brief->extents, size->list,
-                                                 (int)size->list->length_count).low < 1);
+        takes_sizes |=
+            !size->list ||
+            (size->level &&
+             length_of(&brief->extents, size->list, (int)size->list->length_count).low < 1);
     }
     for (size_t i = 0; i < layout->item_count; i++) {
         const ReadItem *item = layout->items[i].item;

@@ -18,7 +18,7 @@ typedef struct {
 
 /* In the script, the function `entry` takes these arguments. */
 typedef struct {
-    Block setup, body;    /* what comes before the loop over the cases, and what answers one */
+    Block setup, body;      /* what comes before the loop over the cases, and what answers one */
     const ReadItem **items; /* that are arguments */
     Shown *arguments, result;
     size_t count;

@@ -1,7 +1,8 @@
 /* What one operation makes of the extents of its operands. */
 #include "emit/script/extents.h"
 
-#define NONE {1, 0}
+#define NONE                                                                                       \
+    { 1, 0 }
 const Extent NO_EXTENT = {.number = NONE, .lengths = {NONE, NONE, NONE}};
 
 static const Interval ANY_LENGTH = {0, INT32_MAX};
@@ -102,8 +103,7 @@ Extent extent_of_arithmetic(ExprKind kind, Interval a, Interval b) {
     if (kind == EXPR_SHIFT_LEFT)
         return product(a, (Wide)1 << clamp(b.low, 0, 63), (Wide)1 << clamp(b.high, 0, 63));
     if (kind == EXPR_SHIFT_RIGHT) return between(lesser(a.low, 0), greater(a.high, 0));
-    if (kind == EXPR_MODULO)
-        return between(b.low < 0 ? b.low + 1 : 0, b.high > 0 ? b.high - 1 : 0);
+    if (kind == EXPR_MODULO) return between(b.low < 0 ? b.low + 1 : 0, b.high > 0 ? b.high - 1 : 0);
     if (kind != EXPR_DIVIDE) return of_bits(kind, a, b);
     if (b.low < 1) return between(-size_of(a), size_of(a));
     return between(floor_divide(a.low, a.low < 0 ? b.low : b.high),

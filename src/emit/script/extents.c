@@ -32,8 +32,7 @@ Extent extent_of(const Extents *extents, const void *node) {
 void extents_note(Context *context, Extents *extents, const void *node, Extent extent) {
     size_t number;
     if (!VECTOR_RESERVE(context, extents->all, extents->all.count + 1) ||
-        !word_set_add(context, &extents->nodes, (Span){&(int64_t){(intptr_t)node}, 1},
-                      &number))
+        !word_set_add(context, &extents->nodes, (Span){&(int64_t){(intptr_t)node}, 1}, &number))
         return;
     if (number == extents->all.count) extents->all.at[extents->all.count++] = NO_EXTENT;
     extents->all.at[number] = extent_join(extents->all.at[number], extent);
@@ -114,7 +113,8 @@ static void assume(Walk *walk, const Expr *condition, bool holds) {
     for (int i = 0; i < 2; i++) {
         if (kind == (holds ? EXPR_AND : EXPR_OR)) assume(walk, at[i], holds);
         if (kind == (holds ? EXPR_EQUAL : EXPR_NOT_EQUAL)) order(walk, at[i], at[!i], 0);
-        if (kind == (i ? EXPR_GREATER : EXPR_LESS)) order(walk, at[i == holds], at[i != holds], holds);
+        if (kind == (i ? EXPR_GREATER : EXPR_LESS))
+            order(walk, at[i == holds], at[i != holds], holds);
         if (kind == (i ? EXPR_GREATER_EQUAL : EXPR_LESS_EQUAL))
             order(walk, at[i == holds], at[i != holds], !holds);
     }
@@ -134,7 +134,10 @@ static Extent of_comprehension(Walk *walk, const Expr *expr) {
     for (const Loop *loop = expr->loops.at; loop < expr->loops.at + expr->loops.count; loop++) {
         Extent source = evaluate(walk, loop->source);
         Interval own = *extent_length(&source, loop->source->depth);
-        length = extent_of_arithmetic(EXPR_MULTIPLY, length, interval_hull(own, (Interval){own.low * !loop->filter, own.high})).number;
+        length =
+            extent_of_arithmetic(EXPR_MULTIPLY, length,
+                                 interval_hull(own, (Interval){own.low * !loop->filter, own.high}))
+                .number;
         store(walk, loop->variable, source);
         if (!loop->filter) continue;
         evaluate(walk, loop->filter);
@@ -142,7 +145,8 @@ static Extent of_comprehension(Walk *walk, const Expr *expr) {
     }
     Extent element = evaluate(walk, expr->operands.at[0]);
     resume(walk, before);
-    return extent_of_list(element, expr->depth, interval_is_empty(length) ? (Interval){0, 0} : length);
+    return extent_of_list(element, expr->depth,
+                          interval_is_empty(length) ? (Interval){0, 0} : length);
 }
 
 static Extent of_written_list(Walk *walk, const Expr *expr) {
@@ -162,8 +166,8 @@ static Extent of_call(Walk *walk, const Expr *call) {
     if (strcmp(name, "within") == 0 || strcmp(name, "sized") == 0) {
         Extent extent = evaluate(walk, at[0]);
         size_t last = call->operands.count - 1;
-        *(*name == 'w' ? &extent.number : extent_length(&extent, (int)at[1]->number)) =
-            (Interval){evaluate(walk, at[last - 1]).number.low, evaluate(walk, at[last]).number.high};
+        *(*name == 'w' ? &extent.number : extent_length(&extent, (int)at[1]->number)) = (Interval){
+            evaluate(walk, at[last - 1]).number.low, evaluate(walk, at[last]).number.high};
         return extent;
     }
     for (size_t i = 0; i < call->operands.count; i++)
@@ -186,7 +190,8 @@ static Extent of_expr(Walk *walk, const Expr *expr) {
         if (keyword->target) store(walk, keyword->target, value);
     }
     Extent operands[MOST_BUILTIN_ARGUMENTS] = {NO_EXTENT, NO_EXTENT};
-    bool is_lazy = expr->kind == EXPR_AND || expr->kind == EXPR_OR || expr->kind == EXPR_CONDITIONAL;
+    bool is_lazy =
+        expr->kind == EXPR_AND || expr->kind == EXPR_OR || expr->kind == EXPR_CONDITIONAL;
     for (size_t i = 0; i < expr->operands.count; i++)
         operands[i % MOST_BUILTIN_ARGUMENTS] =
             is_lazy && i ? evaluate_if(walk, at[0], i == 1 && expr->kind != EXPR_OR, at[i])

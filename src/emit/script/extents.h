@@ -4,8 +4,8 @@
  * its result each get one bound for the whole run. An operation that would overflow counts as
  * having stopped the program.
  *
- * In a script, `within(x, low, high)` and `sized(list, depth, low, high)` give their first argument,
- * and vouch for its integers, or for the lengths of its lists of that depth. */
+ * In a script, `within(x, low, high)` and `sized(list, depth, low, high)` give their first
+ * argument, and vouch for its integers, or for the lengths of its lists of that depth. */
 #pragma once
 
 #include "base/integers.h"

@@ -71,7 +71,8 @@ static bool is_read_in_place(const Script *script, const ReadItem *item) {
     return script->brief->language == LANGUAGE_C && item->length_count == 1 &&
            !block_sets(script->rules->judge, item->variable, true) &&
            ((item->lengths[0].exact && !item->domain.is_text) || !may_be_empty(script, item, 0)) &&
-           (!item->domain.is_text || (!has_marks(script, item) && codes.low > ' ' && codes.high < 128));
+           (!item->domain.is_text ||
+            (!has_marks(script, item) && codes.low > ' ' && codes.high < 128));
 }
 
 static void read_in_place(Script *script, const ReadItem *item) {
@@ -79,7 +80,8 @@ static void read_in_place(Script *script, const ReadItem *item) {
     Interval values = number_of(&script->brief->extents, item);
     say(script, "%v = []\n", list);
     if (item->domain.is_text)
-        say(script, "while 1:\n    _letter = read_letter(len(%v))\n    if not _letter: break\n    ", list);
+        say(script, "while 1:\n    _letter = read_letter(len(%v))\n    if not _letter: break\n    ",
+            list);
     else if (item->lengths[0].exact)
         say(script, "for _i in 1..%e: ", item->lengths[0].exact);
     else
@@ -92,7 +94,8 @@ static void read_in_place(Script *script, const ReadItem *item) {
 /* The global variables of plain lists, and a function for each level of rows in brackets. */
 static bool print_row_readers(const Stmt *read, const void *user) {
     Script *script = *(Script *const *)user;
-    for (const ReadItem *item = read->items; item && item < read->items + read->item_count; item++) {
+    for (const ReadItem *item = read->items; item && item < read->items + read->item_count;
+         item++) {
         const char *name = spell_name(script, item->variable);
         if (is_read_in_place(script, item) && strncmp(name, "_ul", 3) == 0 &&
             !strstr(text_string(&script->printer.text), spelt(script, "param %s[", name)))
@@ -131,13 +134,15 @@ static void print_read(Script *script, const Stmt *read) {
             (i && item->length_count))
             script_decline(script);
         say(script, "_word%d = %s\n", (int64_t)item->index, spell_read(script, item, 0, false, i));
-        is_over = spelt(script, "%s%s_word%d == %e", is_over, i ? " and " : "", (int64_t)item->index, last);
+        is_over = spelt(script, "%s%s_word%d == %e", is_over, i ? " and " : "",
+                        (int64_t)item->index, last);
     }
     if (*is_over) say(script, "if %s: break\n", is_over);
     for (size_t i = 0; i < read->item_count; i++) {
         const ReadItem *item = &read->items[i];
         const Expr *exact = item->length_count ? item->lengths[0].exact : NULL;
-        if (i >= read->values.count && is_read_in_place(script, item) && !expr_reads(exact, item->variable)) {
+        if (i >= read->values.count && is_read_in_place(script, item) &&
+            !expr_reads(exact, item->variable)) {
             read_in_place(script, item);
             (void)VECTOR_PUSH(script->printer.context, script->judging->read, item->variable);
             continue;
@@ -180,8 +185,9 @@ static void print_return(Script *script, Exprs values) {
     Shown result = script->entry.result;
     say(script, "return ");
     if (!result.is_text) {
-        say(script, "%s\n", result.is_boolean ? spell_truth(script, values.at[0])
-                                              : spelt(script, "%e", values.at[0]));
+        say(script, "%s\n",
+            result.is_boolean ? spell_truth(script, values.at[0])
+                              : spelt(script, "%e", values.at[0]));
         return;
     }
     for (size_t i = 0; i < values.count; i++)
@@ -229,8 +235,8 @@ static void print_compound(Script *script, const Stmt *stmt) {
 bool print_in_judge(Script *script, const Stmt *stmt) {
     Judging *judging = script->judging;
     bool is_method = script->brief->class_method;
-    bool leaves_case = is_method && !judging->loops &&
-                       (stmt->kind == STMT_BREAK || stmt->kind == STMT_CONTINUE);
+    bool leaves_case =
+        is_method && !judging->loops && (stmt->kind == STMT_BREAK || stmt->kind == STMT_CONTINUE);
     if (stmt->kind == STMT_REQUIRE || leaves_case) return true;
     judging->has_solved |= stmt_contains(stmt, may_keep, NULL);
     if (stmt->kind == STMT_READ)
@@ -257,7 +263,8 @@ static void print_entry(Script *script) {
         const char *example = "0";
         for (int depth = 0; depth < entry->arguments[i].depth; depth++)
             example = spelt(script, "([%s] * read_number())", example);
-        arguments = spelt(script, i ? "%s, %s" : "%s%s", arguments, spell_argument(script, entry->items[i]));
+        arguments = spelt(script, i ? "%s, %s" : "%s%s", arguments,
+                          spell_argument(script, entry->items[i]));
         examples = spelt(script, i ? "%s, %s" : "%s%s", examples, example);
     }
     say(script, "judge:\n    _ = entry(%s)\ndef entry(%s):\n", examples, arguments);

@@ -8,6 +8,7 @@ typedef struct Playing {
     Played played;
     StateWords own; /* the names of the changed state */
     int top;        /* the indent of the top level */
+    int loops;
     int64_t parts_seen;
 } Playing;
 
@@ -82,11 +83,14 @@ static bool is_of_kind(const Stmt *stmt, const void *kind) {
 static void print_inner_block(Script *script, Block block, bool is_loop) {
     int indent = script->printer.indent++;
     say(script, "pass\n");
+    script->playing->loops += is_loop;
     for (size_t i = 0; i < block.count; i++) {
-        if (!script->printer.hooks.stmt(&script->printer, block.at[i])) print_plain_stmt(&script->printer, block.at[i]);
+        if (!script->printer.hooks.stmt(&script->printer, block.at[i]))
+            print_plain_stmt(&script->printer, block.at[i]);
         if (i + 1 < block.count && block_has((Block){block.at + i, 1}, may_refuse, NULL))
             open_block(script, "if _legal:\n");
     }
+    script->playing->loops -= is_loop;
     script->printer.indent = indent + 1;
     if (is_loop && block_has(block, may_refuse, NULL)) say(script, "if not _legal: break\n");
     script->printer.indent = indent;
@@ -107,9 +111,22 @@ static void add_part(Script *script, StateWords part) {
     Played *played = &script->playing->played;
     if (script->numbers_parts)
         say(script, "_parts += [component(%s)]\n", spell_position(script, part, "0"));
-    else if (!is_at_top(script) || !ARENA_PUSH(script->printer.context, &script->arena,
-                                               played->parts, played->part_count, part))
+    else if (script->playing->loops)
         script_decline(script);
+    if (script->numbers_parts) return;
+    const char *flag =
+        is_at_top(script) ? NULL : spelt(script, "_has_part%d", script->playing->parts_seen);
+    if (flag) say(script, "%s = 1\n", flag);
+    (void)ARENA_PUSH(script->printer.context, &script->arena, played->parts, played->part_count,
+                     (Part){part, flag});
+}
+
+static int64_t count_parts(Block block) {
+    int64_t count = 0;
+    for (size_t i = 0; i < block.count; i++)
+        count += (block.at[i]->kind == STMT_PART) + count_parts(block.at[i]->body) +
+                 count_parts(block.at[i]->otherwise);
+    return count;
 }
 
 static void print_part(Script *script, const Stmt *stmt) {
@@ -160,7 +177,8 @@ bool print_in_move(Script *script, const Stmt *stmt) {
 
 /* `x = e` need not copy x first. */
 static bool print_first_change(Script *script, const Stmt *stmt) {
-    const Expr *target = stmt->kind == STMT_ASSIGN && stmt->targets.count == 1 ? stmt->targets.at[0] : NULL;
+    const Expr *target =
+        stmt->kind == STMT_ASSIGN && stmt->targets.count == 1 ? stmt->targets.at[0] : NULL;
     if (!target || !expr_is_state(target, NULL)) return false;
     size_t index = target->variable->index;
     say(script, "%s = %e\n", script->playing->own[index], stmt->values.at[0]);
@@ -190,7 +208,10 @@ static void print_top_stmt(Script *script, Stmt *stmt) {
     start_total(script, block, STMT_AGAIN, &playing->played.again, "_again");
     bool has_flag = !may_refuse(stmt, NULL) && block_has(block, may_refuse, NULL);
     if (has_flag) say(script, "_legal = 1\n");
-    if (!script->printer.hooks.stmt(&script->printer, stmt)) print_plain_stmt(&script->printer, stmt);
+    for (int64_t i = 1; has_flag && i <= count_parts(block); i++)
+        say(script, "_has_part%d = 0\n", playing->parts_seen + i);
+    if (!script->printer.hooks.stmt(&script->printer, stmt))
+        print_plain_stmt(&script->printer, stmt);
     if (has_flag) require(script, "_legal");
 }
 
@@ -226,7 +247,8 @@ static void print_move(Script *script, const Move *move, const char *source, Mov
 
 void script_moves(Script *script, const Move *only, const char *source, MoveEnd *end, void *user) {
     for (size_t i = 0; i < script->rules->move_count && context_ok(script->printer.context); i++)
-        if (!only || only->index == i) print_move(script, &script->rules->moves[i], source, end, user);
+        if (!only || only->index == i)
+            print_move(script, &script->rules->moves[i], source, end, user);
 }
 
 /* ---- Values ---- */
@@ -264,17 +286,22 @@ void script_endings(Script *script, const char *instead) {
 
 const char *spell_next_turn(Script *script, const Played *played) {
     if (!script->rules->is_partisan) return "0";
-    return played->again ? spelt(script, "(%s if %s else 1 - %s)", script->turn, played->again, script->turn)
-                         : spelt(script, "(1 - %s)", script->turn);
+    return played->again
+               ? spelt(script, "(%s if %s else 1 - %s)", script->turn, played->again, script->turn)
+               : spelt(script, "(1 - %s)", script->turn);
 }
 
 const char *spell_worth(Script *script, const Played *played, ValueSpeller *value) {
     if (script->rules->has_parts && script->numbers_parts)
         return "xor(grundy_of(_part) for _part in _parts)";
     if (script->rules->has_parts) {
-        const char *sum = played->part_count ? value(script, played->parts[0], "0") : "0";
-        for (size_t i = 1; i < played->part_count; i++)
-            sum = spelt(script, "(%s) ^ %s", sum, value(script, played->parts[i], "0"));
+        const char *sum = "0";
+        for (size_t i = 0; i < played->part_count; i++) {
+            const char *own = value(script, played->parts[i].state, "0");
+            if (played->parts[i].flag)
+                own = spelt(script, "(%s if %s else 0)", own, played->parts[i].flag);
+            sum = i ? spelt(script, "(%s) ^ %s", sum, own) : own;
+        }
         return spelt(script, "(%s)", sum);
     }
     const char *next = value(script, played->next, spell_next_turn(script, played));

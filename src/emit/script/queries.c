@@ -36,7 +36,8 @@ static const char *spell_each(Script *script, const Expr *query, const char *cou
         lists = spelt(script, "%s%s%e", lists, *lists ? ", " : "", keyword->value);
         count++;
     }
-    return spelt(script, count > 1 || *counter ? "for %s in zip(%s)" : "for %s in %s", names, lists);
+    return spelt(script, count > 1 || *counter ? "for %s in zip(%s)" : "for %s in %s", names,
+                 lists);
 }
 
 static const char *spell_compared(Script *script, Query query, const char *value) {
@@ -45,8 +46,9 @@ static const char *spell_compared(Script *script, Query query, const char *value
     if (query == QUERY_DRAWS) return is_signed ? spelt(script, "(%s == 0)", value) : "0";
     if (script->form == FORM_LOSES)
         return query == QUERY_WINS ? spelt(script, "(not %s)", value) : value;
-    return spelt(script, query == QUERY_WINS ? (is_signed ? "(%s > 0)" : "(%s != 0)")
-                                             : (is_signed ? "(%s < 0)" : "(%s == 0)"),
+    return spelt(script,
+                 query == QUERY_WINS ? (is_signed ? "(%s > 0)" : "(%s != 0)")
+                                     : (is_signed ? "(%s < 0)" : "(%s == 0)"),
                  value);
 }
 
@@ -65,8 +67,10 @@ static const char *spell_best(Script *script, const Expr *query, const char *pos
                      sum, spell_each(script, query, "_number"), name, position, value);
     if (script->form == FORM_GRUNDY) return spelt(script, "%s(%s%s0)", name, position, comma);
     if (script->form == FORM_LOSES) return spelt(script, "%s(%s%s1)", name, position, comma);
-    return spelt(script, script->form == FORM_OUTCOME && !script->rules->is_scoring
-                             ? "%s(%s%smax(%s, 0))" : "%s(%s%s%s)", name, position, comma, value);
+    return spelt(script,
+                 script->form == FORM_OUTCOME && !script->rules->is_scoring ? "%s(%s%smax(%s, 0))"
+                                                                            : "%s(%s%s%s)",
+                 name, position, comma, value);
 }
 
 static const char *spell_answer(Script *script, const Expr *query) {
@@ -77,7 +81,8 @@ static const char *spell_answer(Script *script, const Expr *query) {
     script->state = outer;
     const char *turn = rules->is_partisan ? spell_given(script, query, NULL) : "0";
     const char *position = spell_position(script, state, turn);
-    if (query->query == QUERY_SCORE) return spelt(script, "%s(%s)", score_function(script), position);
+    if (query->query == QUERY_SCORE)
+        return spelt(script, "%s(%s)", score_function(script), position);
     const char *value = spell_value(script, state, script->form == FORM_NUMBER ? "0" : turn);
     const char *each = query_is_sum(query) ? spell_each(script, query, "") : "";
     const char *sum = script->form == FORM_NUMBER
@@ -90,8 +95,8 @@ static const char *spell_answer(Script *script, const Expr *query) {
 
 void print_query(Script *script, const Expr *query) {
     const Rules *rules = script->rules;
-    if (query->query == QUERY_MORE) {
-        say(script, "more()");
+    if (query->query == QUERY_MORE || script->answer) {
+        say(script, "%s", query->query == QUERY_MORE ? "more()" : script->answer);
         return;
     }
     bool is_nested = false;
@@ -111,7 +116,11 @@ void print_query(Script *script, const Expr *query) {
                            rules->params.at[i], spell_given(script, query, rules->params.at[i]));
     if (*passed && is_nested) script_decline(script);
     const char *answer = spell_answer(script, query);
-    say(script, !*passed ? "%s" : query->depth ? "(%s if %s else [])" : "(%s if %s else 0)", answer, passed);
+    say(script,
+        !*passed       ? "%s"
+        : query->depth ? "(%s if %s else [])"
+                       : "(%s if %s else 0)",
+        answer, passed);
 }
 
 /* ---- Best moves ---- */
@@ -145,7 +154,8 @@ static void print_best_function(Script *script, const Expr *query) {
     const Move *move = query->move;
     const char *name = best_function(script, move), *source = NULL;
     if (script->slopes[move->index]) {
-        say(script, "# The worth of this move goes in step with its argument, so only one can do.\n");
+        say(script,
+            "# The worth of this move goes in step with its argument, so only one can do.\n");
         open_function(script, spelt(script, "aim%s", name + strlen("best")), ", _worth");
         script_moves(script, move, NULL, aim, NULL);
         say(script, "return 0\n");

@@ -85,8 +85,7 @@ static bool is_constant(const Script *script, const Variable *variable) {
 
 /* It is worked out when it is first read, as the interpreter does. */
 static bool is_lazy(const Script *script, const Variable *variable) {
-    return is_constant(script, variable) &&
-           expr_contains(variable->value, is_worked_out, NULL);
+    return is_constant(script, variable) && expr_contains(variable->value, is_worked_out, NULL);
 }
 
 static const char *global_name(Script *script, const Variable *variable) {
@@ -165,8 +164,7 @@ const char *form_function(Script *script) {
 
 const char *spell_value(Script *script, StateWords state, const char *turn) {
     if (!script->formula)
-        return spelt(script, "%s(%s)", form_function(script),
-                     spell_position(script, state, turn));
+        return spelt(script, "%s(%s)", form_function(script), spell_position(script, state, turn));
     Script outer = *script;
     script->state = state, script->turn = turn, script->is_in_judge = false;
     const char *value = spelt(script, "%e", script->formula);
@@ -220,7 +218,7 @@ static bool print_builtin(Script *script, const Expr *call) {
     } else if (builtin == BUILTIN_GCD || builtin == BUILTIN_LCM) {
         say(script, "%s_of_all(%e)", builtin_rows[builtin].name, first);
     } else if (call->depth && (builtin == BUILTIN_MIN || builtin == BUILTIN_MAX)) {
-        say(script, "sorted(%e)[%d]", first, (int64_t)-(builtin == BUILTIN_MAX));
+        say(script, "sorted(%e)[%d]", first, (int64_t) - (builtin == BUILTIN_MAX));
     } else if (builtin_rows[builtin].is_fold || builtin == BUILTIN_SORTED) {
         return false;
     } else {
@@ -269,7 +267,7 @@ static bool print_expr(Printer *printer, const Expr *expr) {
     } else if (kind == EXPR_POWER && expr_is_number(expr->operands.at[1], 2) && expr->height < 4) {
         say(script, "(%e * %e)", expr->operands.at[0], expr->operands.at[0]);
     } else if (kind == EXPR_INDEX && expr_is_call(expr->operands.at[0], BUILTIN_ZECKENDORF) &&
-        expr_is_number(expr->operands.at[1], 0)) {
+               expr_is_number(expr->operands.at[1], 0)) {
         say(script, "least_fibonacci(%e)", expr->operands.at[0]->operands.at[0]);
     } else if (kind == EXPR_TURN) {
         say(script, "%s", script->turn);
@@ -307,11 +305,14 @@ static bool print_stmt(Printer *printer, const Stmt *stmt) {
 /* ---- The whole ---- */
 
 bool script_open(Script *script, const Brief *brief) {
-    *script = (Script){.brief = brief, .rules = brief->rules, .written = brief, .prefix = "", .turn = "0"};
-    script->printer = (Printer){brief->context, brief->rules,
-                                .hooks = {print_expr, print_stmt, .name = print_name}, .user = script};
+    *script = (Script){
+        .brief = brief, .rules = brief->rules, .written = brief, .prefix = "", .turn = "0"};
+    script->printer =
+        (Printer){brief->context, brief->rules,
+                  .hooks = {print_expr, print_stmt, .name = print_name}, .user = script};
     script->state = script_own_state(script);
-    script->slopes = arena_new(brief->context, &script->arena, brief->rules->move_count + 1, sizeof(int));
+    script->slopes =
+        arena_new(brief->context, &script->arena, brief->rules->move_count + 1, sizeof(int));
     return context_ok(brief->context) &&
            (!brief->class_method || entry_find(brief, &script->arena, &script->entry));
 }
@@ -344,8 +345,10 @@ static void print_global(Script *script, const Variable *variable) {
     const char *name = global_name(script, variable);
     if (variable->kind == VARIABLE_PARAM && variable->depth == 1)
         print_prefix_sums(script, variable);
-    const char *value = !is_constant(script, variable) ? NULL
-                        : spelt(script, variable->is_sorted ? "sorted(%e)" : "%e", variable->value);
+    const char *value =
+        !is_constant(script, variable)
+            ? NULL
+            : spelt(script, variable->is_sorted ? "sorted(%e)" : "%e", variable->value);
     if (value && !is_lazy(script, variable)) {
         say(script, "param %s", name);
         for (int i = 0; i < variable->depth; i++) say(script, "[]");

@@ -1,5 +1,6 @@
 /* A submission as a *script*: a program in the rules language, with functions, global variables and
- * a judge block that has no queries. A method prints one, and emit/write/ turns it into C or Python.
+ * a judge block that has no queries. A method prints one, and emit/write/ turns it into C or
+ * Python.
  *
  * A script can call what support/library.script defines. `_ = f()` calls for the effect alone. A
  * comment on the lines above a function or a statement goes with it. Its own locals start with `_`;
@@ -24,13 +25,18 @@ typedef enum {
 /* An expression for each state variable. */
 typedef const char **StateWords;
 
+typedef struct {
+    StateWords state;
+    const char *flag; /* that says whether the move has added it; NULL for always */
+} Part;
+
 /* A legal move, while the lines that follow it are printed. */
 typedef struct {
     const Move *move;
     StateWords next;
     const char *gain, *give; /* NULL for none */
     const char *again;       /* NULL for never */
-    StateWords *parts;       /* in place of `next`; unless they are numbered, in the list `_parts` */
+    Part *parts; /* in place of `next`; unless they are numbered, in the list `_parts` */
     size_t part_count;
 } Played;
 
@@ -50,13 +56,14 @@ typedef struct Script {
     Text reason;        /* why the program is right, in sentences */
     bool is_unproved;
     ValueForm form;
-    bool numbers_parts;  /* by the function `component` */
-    const Expr *formula; /* if it may stand for a call of the function */
+    bool numbers_parts;   /* by the function `component` */
+    const Expr *formula;  /* if it may stand for a call of the function */
     Rules *formula_rules; /* that hold it; the script frees them */
+    const char *answer;   /* unless NULL, it stands for the only query, and there is no function */
     void *user;
-    int *slopes;         /* by move: what one more of its only argument adds to its worth, or 0 */
-    Text kernel;         /* C to go in front */
-    Text resets;         /* lines that forget all that rests on the params */
+    int *slopes; /* by move: what one more of its only argument adds to its worth, or 0 */
+    Text kernel; /* C to go in front */
+    Text resets; /* lines that forget all that rests on the params */
 
     /* What the state and the turn are called in the code at hand. */
     StateWords state;

@@ -100,7 +100,8 @@ static void name_move(Generator *generator, const Move *move) {
 static void write_formula(Generator *generator) {
     bool by_grundy = generator->plan->by_grundy;
     Helper helper = {.outer = begin_code(generator)};
-    write_line(generator, "/* The %s, by the proved formula. */", by_grundy ? "Grundy value" : "outcome");
+    write_line(generator, "/* The %s, by the proved formula. */",
+               by_grundy ? "Grundy value" : "outcome");
     write_line(generator, "static inline int64_t formula(Run *run, State now, int turn) {");
     helper.start = bookmark(generator);
     write_line(generator, "int64_t result = %s%s;",
@@ -206,7 +207,8 @@ bool program_write(Context *context, const Rules *rules, Text *program) {
     Text source = {0};
     if (generator_finish(generator, &source) && source.count <= LONGEST_UNPRUNED) {
         write_head(context, rules, program);
-        if (prune_source(context, source.at, "", program)) fit_source(context, program, PROGRAM_LIMIT);
+        if (prune_source(context, source.at, "", program))
+            fit_source(context, program, PROGRAM_LIMIT);
     }
     if (source.count > LONGEST_UNPRUNED || program->count >= PROGRAM_LIMIT)
         context_fail(context, ZM_LIMIT,
@@ -216,4 +218,3 @@ bool program_write(Context *context, const Rules *rules, Text *program) {
     memory_free(context, source.at);
     return context_ok(context);
 }
-

@@ -6,8 +6,8 @@
 /* What the judge block asks, and so how the solver works. */
 typedef struct Plan {
     bool asks_anything, asks_best;
-    bool by_grundy;    /* components are valued by their Grundy values */
-    bool whole_sums;   /* sums may have to be searched as wholes */
+    bool by_grundy;  /* components are valued by their Grundy values */
+    bool whole_sums; /* sums may have to be searched as wholes */
 } Plan;
 
 extern const ProgramHooks judge_hooks;

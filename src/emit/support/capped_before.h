@@ -4,9 +4,19 @@
 #define SIMD_DECLARE(Type, name) typedef Type name##_unused
 #define SIMD_PICK(context, name) ((void)(context), own_lanes)
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-#define SWAP(a, b) do { void *swapped = (a); (a) = (b); (b) = swapped; } while (0)
-#define VECTOR(Item) struct { Item *at; size_t count; }
-#define VECTOR_RESERVE(context, vector, total) ((vector).at = (char **)realloc((vector).at, (total) * sizeof(char *)))
+#define SWAP(a, b)                                                                                 \
+    do {                                                                                           \
+        void *swapped = (a);                                                                       \
+        (a) = (b);                                                                                 \
+        (b) = swapped;                                                                             \
+    } while (0)
+#define VECTOR(Item)                                                                               \
+    struct {                                                                                       \
+        Item *at;                                                                                  \
+        size_t count;                                                                              \
+    }
+#define VECTOR_RESERVE(context, vector, total)                                                     \
+    ((vector).at = (char **)realloc((vector).at, (total) * sizeof(char *)))
 #define MEMORY_FREE(context, a, b, c) (free(a), free(b), free(c))
 #define memory_free(context, block) ((void)(context), free(block))
 #define memory_new(context, count, size) ((void)(context), calloc((size_t)(count) + 1, size))

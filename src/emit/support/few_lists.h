@@ -5,7 +5,8 @@ typedef struct {
 } List;
 
 static void push(List *list, long long number) {
-    if (list->len == list->room) list->at = (long long *)realloc(list->at, 8 * (size_t)(list->room += list->len + 8));
+    if (list->len == list->room)
+        list->at = (long long *)realloc(list->at, 8 * (size_t)(list->room += list->len + 8));
     list->at[list->len++] = number;
 }
 

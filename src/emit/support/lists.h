@@ -19,7 +19,8 @@ static void release(void ***mark) {
 }
 
 /* Frees the temporary lists that are made from here to the end of the block. */
-#define SCRATCH(level) __attribute__((cleanup(release))) void **scratch_##level = newest_block
+#define SCRATCH(level)                                                                             \
+    __attribute__((cleanup(release), unused)) void **scratch_##level = newest_block
 
 static void *resized(List *list, void *items, size_t size) {
     size_t bytes = (size_t)list->room * size;
@@ -28,7 +29,8 @@ static void *resized(List *list, void *items, size_t size) {
     if (!list->is_temporary) return block;
     *block = newest_block;
     newest_block = block;
-    return list->len ? memcpy((char *)block + 16, items, (size_t)list->len * size) : (char *)block + 16;
+    return list->len ? memcpy((char *)block + 16, items, (size_t)list->len * size)
+                     : (char *)block + 16;
 }
 
 static void make_room(List *list, long long count, int for_rows) {
@@ -142,7 +144,8 @@ static List slice(List list, long long start, long long stop) {
     start = start < 0 ? most(start + list.len, 0) : start;
     stop = stop < 0 ? stop + list.len : least(stop, list.len);
     if (start >= stop) return new_list();
-    return list.row ? view_rows(list.row + start, stop - start) : view(list.at + start, stop - start);
+    return list.row ? view_rows(list.row + start, stop - start)
+                    : view(list.at + start, stop - start);
 }
 
 static List stepped(List list, long long start, long long stop, long long step) {
@@ -150,9 +153,12 @@ static List stepped(List list, long long start, long long stop, long long step) 
     long long back = step < 0 ? 1 : step > 0 ? 0 : fail();
     if (start == OPEN_END && !back) start = 0;
     start = start < 0 ? most(start + list.len, -back) : least(start, list.len - back);
-    stop = stop == OPEN_END && back ? -1 : stop < 0 ? most(stop + list.len, -back) : least(stop, list.len - back);
+    stop = stop == OPEN_END && back ? -1
+           : stop < 0               ? most(stop + list.len, -back)
+                                    : least(stop, list.len - back);
     step = most(least(step, list.len + 1), -list.len - 1);
-    for (; back ? start > stop : start < stop; start += step) extend(&picked, slice(list, start, start + 1));
+    for (; back ? start > stop : start < stop; start += step)
+        extend(&picked, slice(list, start, start + 1));
     return picked;
 }
 
@@ -166,7 +172,8 @@ static int compare(List a, List b) {
 }
 
 static int order_numbers(const void *a, const void *b) {
-    return (*(const long long *)a > *(const long long *)b) - (*(const long long *)a < *(const long long *)b);
+    return (*(const long long *)a > *(const long long *)b) -
+           (*(const long long *)a < *(const long long *)b);
 }
 
 static int order_rows(const void *a, const void *b) {
@@ -201,9 +208,7 @@ static void put_text(List text, char end) {
 }
 
 /* The keys so far, one after another; where each starts; and a hash table of their numbers. */
-static struct {
-    List words, starts, slots;
-} known_keys;
+static struct { List words, starts, slots; } known_keys;
 
 static List key_of(long long number) {
     long long *starts = known_keys.starts.at;
@@ -214,7 +219,8 @@ static long long *slot_of(List key) {
     unsigned long long hash = 0, mask = (unsigned long long)known_keys.slots.len - 1;
     for (long long i = 0; i < key.len; i++)
         hash = (hash + (unsigned long long)key.at[i] + 1) * 0x9E3779B97F4A7C15u, hash ^= hash >> 29;
-    while (known_keys.slots.at[hash & mask] >= 0 && compare(key_of(known_keys.slots.at[hash & mask]), key))
+    while (known_keys.slots.at[hash & mask] >= 0 &&
+           compare(key_of(known_keys.slots.at[hash & mask]), key))
         hash++;
     return &known_keys.slots.at[hash & mask];
 }
@@ -237,8 +243,4 @@ static long long number_key(List key) {
 
 static long long forget_keys(void) {
     return known_keys.words.len = known_keys.starts.len = known_keys.slots.len = 0;
-}
-
-static long long capped_score(List items, long long level, long long factor, long long extra) {
-    return sweep_capped(items.at, items.len, level, factor, extra);
 }

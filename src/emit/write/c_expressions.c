@@ -56,17 +56,23 @@ static bool needs_check(const Writer *writer, const Expr *expr) {
     if (kind == EXPR_BIT_AND || kind == EXPR_BIT_OR || kind == EXPR_BIT_XOR) return false;
     if (kind == EXPR_POWER || kind == EXPR_MIN || kind == EXPR_MAX) return true;
     if (kind == EXPR_DIVIDE || kind == EXPR_MODULO) return a.low < 0 || b.low < 1;
-    if ((kind == EXPR_SHIFT_LEFT || kind == EXPR_SHIFT_RIGHT) && (a.low < 0 || b.low < 0 || b.high > 62))
+    if ((kind == EXPR_SHIFT_LEFT || kind == EXPR_SHIFT_RIGHT) &&
+        (a.low < 0 || b.low < 0 || b.high > 62))
         return true;
     return extent_of(&writer->extents, expr).may_overflow;
 }
 
 static Code of_arithmetic(Writer *writer, const Expr *expr) {
-    static const char *const checked[EXPR_QUERY + 1] = {
-        [EXPR_ADD] = "add",       [EXPR_SUBTRACT] = "subtract",     [EXPR_MULTIPLY] = "multiply",
-        [EXPR_DIVIDE] = "divide", [EXPR_MODULO] = "modulo",         [EXPR_POWER] = "power",
-        [EXPR_MIN] = "least",     [EXPR_SHIFT_LEFT] = "shift_left", [EXPR_SHIFT_RIGHT] = "shift_right",
-        [EXPR_MAX] = "most"};
+    static const char *const checked[EXPR_QUERY + 1] = {[EXPR_ADD] = "add",
+                                                        [EXPR_SUBTRACT] = "subtract",
+                                                        [EXPR_MULTIPLY] = "multiply",
+                                                        [EXPR_DIVIDE] = "divide",
+                                                        [EXPR_MODULO] = "modulo",
+                                                        [EXPR_POWER] = "power",
+                                                        [EXPR_MIN] = "least",
+                                                        [EXPR_SHIFT_LEFT] = "shift_left",
+                                                        [EXPR_SHIFT_RIGHT] = "shift_right",
+                                                        [EXPR_MAX] = "most"};
     ExprKind kind = expr->kind;
     Interval result = numbers(writer, expr);
     Code left = c_expr(writer, expr->operands.at[0]), right = c_expr(writer, expr->operands.at[1]);
@@ -84,8 +90,7 @@ static Code of_arithmetic(Writer *writer, const Expr *expr) {
 static Code of_comparison(Writer *writer, ExprKind kind, const Expr *a, const Expr *b) {
     Code left = c_expr(writer, a), right = c_expr(writer, b);
     if (!a->depth) return binary(writer, kind, left, right);
-    return binary(writer, kind,
-                  atom(format(writer, "compare(%s, %s)", left.text, right.text)),
+    return binary(writer, kind, atom(format(writer, "compare(%s, %s)", left.text, right.text)),
                   atom("0"));
 }
 
@@ -105,8 +110,10 @@ const char *c_condition(Writer *writer, const Expr *expr) {
 
 static Code of_negation(Writer *writer, const Expr *inner) {
     if (is_comparison(inner->kind))
-        return of_comparison(writer, opposite_of(inner->kind), inner->operands.at[0], inner->operands.at[1]);
-    return (Code){format(writer, "!%s", bound(writer, c_truth(writer, inner), ATOM)), NEGATION, true};
+        return of_comparison(writer, opposite_of(inner->kind), inner->operands.at[0],
+                             inner->operands.at[1]);
+    return (Code){format(writer, "!%s", bound(writer, c_truth(writer, inner), ATOM)), NEGATION,
+                  true};
 }
 
 /* An operand that is not always evaluated, and the statements that it needs. */
@@ -151,10 +158,11 @@ static Code of_conditional(Writer *writer, const Expr *expr) {
     Branch yes = branch_of(writer, expr->operands.at[1], false);
     Branch no = branch_of(writer, expr->operands.at[2], false);
     if (!*yes.lines && !*no.lines)
-        return (Code){format(writer, "%s ? %s : %s",
-                             bound(writer, condition, condition.binding >= COMPARISON ? EITHER : UNARY),
-                             bound(writer, yes.code, EITHER), no.code.text),
-                      CHOICE, yes.code.is_narrow && no.code.is_narrow};
+        return (Code){
+            format(writer, "%s ? %s : %s",
+                   bound(writer, condition, condition.binding >= COMPARISON ? EITHER : UNARY),
+                   bound(writer, yes.code, EITHER), no.code.text),
+            CHOICE, yes.code.is_narrow && no.code.is_narrow};
     const char *name = fresh(writer, "chosen");
     line(writer, "%s %s;", c_type(expr->depth), name);
     line(writer, "if (%s) {", condition.text);
@@ -180,7 +188,8 @@ static Code give_to(Writer *writer, const Variable *variable, Code element) {
     if (note->name)
         line(writer, "%s = %s;", note->name, element.text);
     else
-        line(writer, "%s %s = %s;", c_type(variable->depth), declare_variable(writer, variable), element.text);
+        line(writer, "%s %s = %s;", c_type(variable->depth), declare_variable(writer, variable),
+             element.text);
     return element;
 }
 
@@ -195,7 +204,8 @@ static Code open_range(Writer *writer, const Expr *range, const Variable *variab
                            ? hold(writer, end, 0, "last")
                            : bound(writer, end, SUM);
     writer->names_before_loop = writer->names.count;
-    bool counts = variable && !note_of(writer, variable)->name && !(body && block_stores(*body, variable));
+    bool counts =
+        variable && !note_of(writer, variable)->name && !(body && block_stores(*body, variable));
     const char *name = counts ? declare_variable(writer, variable) : fresh(writer, "i");
     line(writer, "for (long long %s = %s; %s%s %s %s; %s++) {", name, first, guard, name,
          is_short_of ? "<" : "<=", last, name);
@@ -211,15 +221,17 @@ Code c_open_loop(Writer *writer, const Expr *list, const Variable *variable, con
         const char *first = text_of(writer, ends[1]), *last = c_named(writer, ends[0], "last");
         writer->names_before_loop = writer->names.count;
         const char *name = declare_variable(writer, variable);
-        line(writer, "for (long long %s = %s; %s%s >= %s; %s--) {", name, first, guard, name, last, name);
+        line(writer, "for (long long %s = %s; %s%s >= %s; %s--) {", name, first, guard, name, last,
+             name);
         writer->indent++;
         return atom(name);
     }
     if (list->kind == EXPR_RANGE) return open_range(writer, list, variable, guard, body);
     Expr *const *at = list->operands.at;
     int64_t first = 0, step = 1;
-    if (list->kind == EXPR_SLICE && !at[2] && at[3] && at[3]->kind == EXPR_NUMBER && at[3]->number > 0 &&
-        at[3]->number < INT32_MAX && (!at[1] || (at[1]->kind == EXPR_NUMBER && (uint64_t)at[1]->number < INT32_MAX))) {
+    if (list->kind == EXPR_SLICE && !at[2] && at[3] && at[3]->kind == EXPR_NUMBER &&
+        at[3]->number > 0 && at[3]->number < INT32_MAX &&
+        (!at[1] || (at[1]->kind == EXPR_NUMBER && (uint64_t)at[1]->number < INT32_MAX))) {
         first = at[1] ? at[1]->number : 0, step = at[3]->number;
         list = at[0];
     }
@@ -229,8 +241,8 @@ Code c_open_loop(Writer *writer, const Expr *list, const Variable *variable, con
             : c_named(writer, list, "items");
     writer->names_before_loop = writer->names.count;
     const char *index = fresh(writer, "i");
-    line(writer, "for (long long %s = %" PRId64 "; %s%s < %s.len; %s%s) {", index, first, guard, index, name, index,
-         step > 1 ? format(writer, " += %" PRId64, step) : "++");
+    line(writer, "for (long long %s = %" PRId64 "; %s%s < %s.len; %s%s) {", index, first, guard,
+         index, name, index, step > 1 ? format(writer, " += %" PRId64, step) : "++");
     writer->indent++;
     return give_to(writer, variable,
                    atom(format(writer, "%s.%s[%s]", name, list->depth > 1 ? "row" : "at", index)));
@@ -251,7 +263,8 @@ static Elements open_elements(Writer *writer, const Expr *list, const char *guar
     }
     for (const Loop *loop = list->loops.at; loop < list->loops.at + list->loops.count; loop++) {
         const Expr *source = loop->source;
-        if (source->kind == EXPR_LIST && source->operands.count == 1 && note_of(writer, loop->variable)->is_used)
+        if (source->kind == EXPR_LIST && source->operands.count == 1 &&
+            note_of(writer, loop->variable)->is_used)
             give_to(writer, loop->variable, c_expr(writer, source->operands.at[0]));
         else
             c_open_loop(writer, source, loop->variable, guard, NULL);
@@ -291,8 +304,13 @@ static Code of_fold(Writer *writer, const Expr *call) {
     Code element = elements.element;
     if (is_test)
         line(writer, "%s = %s;", name, as_bit(writer, element).text);
-    else if (builtin == BUILTIN_MIN || builtin == BUILTIN_MAX || (builtin == BUILTIN_SUM && extent_of(&writer->extents, call).may_overflow))
-        line(writer, "%s = %s(%s, %s);", name, builtin == BUILTIN_SUM ? "add" : builtin == BUILTIN_MIN ? "least" : "most", name, element.text);
+    else if (builtin == BUILTIN_MIN || builtin == BUILTIN_MAX ||
+             (builtin == BUILTIN_SUM && extent_of(&writer->extents, call).may_overflow))
+        line(writer, "%s = %s(%s, %s);", name,
+             builtin == BUILTIN_SUM   ? "add"
+             : builtin == BUILTIN_MIN ? "least"
+                                      : "most",
+             name, element.text);
     else
         line(writer, "%s %c= %s;", name, builtin == BUILTIN_SUM ? '+' : '^', element.text);
     close_elements(writer, elements);
@@ -304,10 +322,13 @@ static Code of_membership(Writer *writer, const Expr *wanted, const Expr *list) 
     Expr *const *at = list->operands.at;
     if (list->kind == EXPR_RANGE) {
         Code above = binary(writer, EXPR_LESS_EQUAL, c_expr(writer, at[0]), value);
-        return binary(writer, EXPR_AND, above, binary(writer, EXPR_LESS_EQUAL, value, c_expr(writer, at[1])));
+        return binary(writer, EXPR_AND, above,
+                      binary(writer, EXPR_LESS_EQUAL, value, c_expr(writer, at[1])));
     }
-    bool is_short = list->kind == EXPR_LIST && list->operands.count && list->operands.count <= MOST_COMPARISONS;
-    for (size_t i = 0; is_short && i < list->operands.count; i++) is_short = at[i]->kind == EXPR_NUMBER;
+    bool is_short =
+        list->kind == EXPR_LIST && list->operands.count && list->operands.count <= MOST_COMPARISONS;
+    for (size_t i = 0; is_short && i < list->operands.count; i++)
+        is_short = at[i]->kind == EXPR_NUMBER;
     Code found = {0};
     for (size_t i = 0; is_short && i < list->operands.count; i++) {
         Code equal = binary(writer, EXPR_EQUAL, value, c_expr(writer, at[i]));
@@ -329,7 +350,8 @@ static Code of_membership(Writer *writer, const Expr *wanted, const Expr *list) 
 static Code of_gathered(Writer *writer, const Expr *list) {
     const char *name = hold(writer, allocating(writer, "new_list()"), list->depth, "list");
     Elements elements = open_elements(writer, list, "");
-    line(writer, list->depth > 1 ? "push_row(&%s, %s);" : "push(&%s, %s);", name, elements.element.text);
+    line(writer, list->depth > 1 ? "push_row(&%s, %s);" : "push(&%s, %s);", name,
+         elements.element.text);
     close_elements(writer, elements);
     return atom(name);
 }
@@ -342,12 +364,19 @@ static Code of_written_list(Writer *writer, const Expr *list) {
     const char *items = "";
     for (size_t i = 0; i < count; i++) {
         is_constant &= list->operands.at[i]->kind == EXPR_NUMBER;
-        items = format(writer, "%s%s%s", items, !i ? "" : i % 16 ? ", " : ",\n", text_of(writer, list->operands.at[i]));
+        items = format(writer, "%s%s%s", items,
+                       !i       ? ""
+                       : i % 16 ? ", "
+                                : ",\n",
+                       text_of(writer, list->operands.at[i]));
     }
     const char *name = fresh(writer, "written");
-    line(writer, "%s%s %s[] = {%s};", is_constant ? "static " : "", c_type(list->depth - 1), name, items);
-    const char *view = format(writer, "%s(%s, %zu)", list->depth > 1 ? "view_rows" : "view", name, count);
-    return is_constant ? atom(view) : allocating(writer, format(writer, "join(%s, new_list())", view));
+    line(writer, "%s%s %s[] = {%s};", is_constant ? "static " : "", c_type(list->depth - 1), name,
+         items);
+    const char *view =
+        format(writer, "%s(%s, %zu)", list->depth > 1 ? "view_rows" : "view", name, count);
+    return is_constant ? atom(view)
+                       : allocating(writer, format(writer, "join(%s, new_list())", view));
 }
 
 bool c_is_small(const Writer *writer, const Variable *array) {
@@ -358,14 +387,18 @@ bool c_is_small(const Writer *writer, const Variable *array) {
 static Code of_element(Writer *writer, const Expr *expr) {
     const Expr *index = expr->operands.at[1];
     bool is_from_end = index->kind == EXPR_NUMBER && index->number < 0;
-    const char *list = is_from_end && !target_root(expr) ? c_named(writer, expr->operands.at[0], "items")
-                                                         : bound(writer, c_expr(writer, expr->operands.at[0]), ATOM);
+    const char *list = is_from_end && !target_root(expr)
+                           ? c_named(writer, expr->operands.at[0], "items")
+                           : bound(writer, c_expr(writer, expr->operands.at[0]), ATOM);
     const char *place = is_from_end ? format(writer, "%s.len - %" PRId64, list, -index->number)
                                     : text_of(writer, index);
-    if (is_array(target_root(expr))) return (Code){format(writer, "%s[%s]", list, place), ATOM, c_is_small(writer, target_root(expr))};
+    if (is_array(target_root(expr)))
+        return (Code){format(writer, "%s[%s]", list, place), ATOM,
+                      c_is_small(writer, target_root(expr))};
     if (index_is_safe(writer, expr, false))
         return atom(format(writer, "%s.%s[%s]", list, expr->depth ? "row" : "at", place));
-    return (Code){format(writer, "*%s(%s, %s)", expr->depth ? "row_at" : "item_at", list, place), UNARY, false};
+    return (Code){format(writer, "*%s(%s, %s)", expr->depth ? "row_at" : "item_at", list, place),
+                  UNARY, false};
 }
 
 static Code of_slice(Writer *writer, const Expr *expr) {
@@ -378,13 +411,16 @@ static Code of_slice(Writer *writer, const Expr *expr) {
                       ? text_of(writer, end)
                       : format(writer, "not_negative(%s)", text_of(writer, end));
     }
-    if (!at[3]) return atom(format(writer, "slice(%s, %s, %s)", list, at[1] ? ends[0] : "0", ends[1]));
-    return allocating(writer, format(writer, "stepped(%s, %s, %s, %s)", list, ends[0], ends[1], text_of(writer, at[3])));
+    if (!at[3])
+        return atom(format(writer, "slice(%s, %s, %s)", list, at[1] ? ends[0] : "0", ends[1]));
+    return allocating(writer, format(writer, "stepped(%s, %s, %s, %s)", list, ends[0], ends[1],
+                                     text_of(writer, at[3])));
 }
 
 static Code of_builtin(Writer *writer, const Expr *call) {
     const Expr *list = call->operands.at[0];
-    if (call->builtin == BUILTIN_UNPACK || call->builtin == BUILTIN_TEXT) return c_expr(writer, list);
+    if (call->builtin == BUILTIN_UNPACK || call->builtin == BUILTIN_TEXT)
+        return c_expr(writer, list);
     if (call->builtin == BUILTIN_LEN)
         return atom(format(writer, "%s.len", bound(writer, c_expr(writer, list), ATOM)));
     if (call->builtin != BUILTIN_SORTED) return of_fold(writer, call);
@@ -394,15 +430,18 @@ static Code of_builtin(Writer *writer, const Expr *call) {
 static Code of_call(Writer *writer, const Expr *call) {
     const char *arguments = "";
     for (size_t i = 0; i < call->operands.count; i++)
-        arguments = format(writer, "%s%s%s", arguments, i ? ", " : "", text_of(writer, call->operands.at[i]));
+        arguments = format(writer, "%s%s%s", arguments, i ? ", " : "",
+                           text_of(writer, call->operands.at[i]));
     const Note *note = note_of(writer, call->function);
     writer->allocates |= call->depth > 0;
-    return atom(format(writer, "%s(%s)", note->is_native ? call->function->name : note->name, arguments));
+    return atom(
+        format(writer, "%s(%s)", note->is_native ? call->function->name : note->name, arguments));
 }
 
 static Code of_two_lists(Writer *writer, const char *function, const Expr *expr) {
     const char *first = text_of(writer, expr->operands.at[0]);
-    return allocating(writer, format(writer, "%s(%s, %s)", function, first, text_of(writer, expr->operands.at[1])));
+    return allocating(writer, format(writer, "%s(%s, %s)", function, first,
+                                     text_of(writer, expr->operands.at[1])));
 }
 
 Code c_expr(Writer *writer, const Expr *expr) {
@@ -414,7 +453,8 @@ Code c_expr(Writer *writer, const Expr *expr) {
     case EXPR_VARIABLE: return atom(note_of(writer, expr->variable)->name);
     case EXPR_NEGATE: return atom(format(writer, "subtract(0, %s)", text_of(writer, at[0])));
     case EXPR_INVERT:
-        return (Code){format(writer, "~(long long)%s", bound(writer, c_expr(writer, at[0]), UNARY)), UNARY, false};
+        return (Code){format(writer, "~(long long)%s", bound(writer, c_expr(writer, at[0]), UNARY)),
+                      UNARY, false};
     case EXPR_NOT: return of_negation(writer, at[0]);
     case EXPR_ARITHMETIC_KINDS: return of_arithmetic(writer, expr);
     case EXPR_COMPARISON_KINDS: return of_comparison(writer, expr->kind, at[0], at[1]);

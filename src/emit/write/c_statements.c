@@ -20,7 +20,8 @@ static bool is_global(const Expr *target) {
 
 /* A global makes a copy of its own. */
 static const char *value_for(Writer *writer, const Expr *target, const Expr *value) {
-    return is_global(target) ? c_expr(writer, value).text : c_kept(writer, value, target_root(target));
+    return is_global(target) ? c_expr(writer, value).text
+                             : c_kept(writer, value, target_root(target));
 }
 
 static void store(Writer *writer, const Expr *target, const char *value) {
@@ -31,7 +32,8 @@ static void store(Writer *writer, const Expr *target, const char *value) {
     else if (!note->name)
         line(writer, "%s %s = %s;", c_type(root->depth), declare_variable(writer, root), value);
     else if (target->depth && is_global(target))
-        line(writer, "%s(%s, %s);", target->depth > 1 ? "store_rows" : "store", address_of(writer, target), value);
+        line(writer, "%s(%s, %s);", target->depth > 1 ? "store_rows" : "store",
+             address_of(writer, target), value);
     else if (c_is_small(writer, root))
         line(writer, "%s = (signed char)%s;", c_expr(writer, target).text, value);
     else
@@ -51,7 +53,8 @@ static void write_assignment(Writer *writer, const Stmt *stmt) {
     const Expr *whole = plain(value);
     if (count == 1 && target->depth == 1 && target->kind == EXPR_VARIABLE && is_global(target) &&
         note_of(writer, target->variable)->is_used) {
-        bool is_longer = whole->kind == EXPR_CONCAT && expr_is_variable(whole->operands.at[0], target->variable);
+        bool is_longer =
+            whole->kind == EXPR_CONCAT && expr_is_variable(whole->operands.at[0], target->variable);
         bool is_empty = whole->kind == EXPR_LIST && !whole->operands.count;
         if (is_longer) write_append(writer, target, whole->operands.at[1]);
         if (is_empty) line(writer, "%s.len = 0;", c_expr(writer, target).text);
@@ -69,8 +72,8 @@ static void write_assignment(Writer *writer, const Stmt *stmt) {
         values[i] = count == 1 ? value_for(writer, target, value)
                                : c_kept(writer, value, target_root(stmt->targets.at[i]));
         /* A call may move a global list. */
-        if (count == 1 && (target->kind == EXPR_VARIABLE || !is_global(target) || is_array(target_root(target)) ||
-                           !expr_contains(value, is_call, NULL)))
+        if (count == 1 && (target->kind == EXPR_VARIABLE || !is_global(target) ||
+                           is_array(target_root(target)) || !expr_contains(value, is_call, NULL)))
             break;
         const char *name = fresh(writer, "value");
         line(writer, "%s %s = %s;", c_type(value->depth), name, values[i]);
@@ -82,8 +85,13 @@ static void write_assignment(Writer *writer, const Stmt *stmt) {
 static void write_append(Writer *writer, const Expr *list, const Expr *more) {
     writer->allocates |= !is_global(list);
     bool is_one = more->kind == EXPR_LIST && more->operands.count == 1;
-    const char *value = is_one ? value_for(writer, list, more->operands.at[0]) : c_expr(writer, more).text;
-    line(writer, "%s(%s, %s);", !is_one ? "extend" : list->depth == 1 ? "push" : is_global(list) ? "push_copy" : "push_row",
+    const char *value =
+        is_one ? value_for(writer, list, more->operands.at[0]) : c_expr(writer, more).text;
+    line(writer, "%s(%s, %s);",
+         !is_one            ? "extend"
+         : list->depth == 1 ? "push"
+         : is_global(list)  ? "push_copy"
+                            : "push_row",
          address_of(writer, list), value);
 }
 
@@ -167,7 +175,8 @@ static Code string_of(Writer *writer, const Expr *expr) {
     bool is_negated = condition->kind == EXPR_NOT;
     Code test = c_truth(writer, is_negated ? condition->operands.at[0] : condition);
     const char *yes = bound(writer, string_of(writer, expr->operands.at[1 + is_negated]), EITHER);
-    return (Code){format(writer, "%s ? %s : %s", bound(writer, test, test.binding >= COMPARISON ? EITHER : UNARY), yes,
+    return (Code){format(writer, "%s ? %s : %s",
+                         bound(writer, test, test.binding >= COMPARISON ? EITHER : UNARY), yes,
                          string_of(writer, expr->operands.at[2 - is_negated]).text),
                   CHOICE, false};
 }
@@ -179,9 +188,9 @@ static bool is_lazy_choice(const Expr *expr, const void *unused) {
 
 /* Only the first condition is certain to be evaluated, so only it may need statements. */
 static bool is_string(const Expr *text) {
-    return is_quoted(text) &&
-           (text->kind == EXPR_LIST || (!expr_contains(text->operands.at[1], is_lazy_choice, NULL) &&
-                                        !expr_contains(text->operands.at[2], is_lazy_choice, NULL)));
+    return is_quoted(text) && (text->kind == EXPR_LIST ||
+                               (!expr_contains(text->operands.at[1], is_lazy_choice, NULL) &&
+                                !expr_contains(text->operands.at[2], is_lazy_choice, NULL)));
 }
 
 static void write_print(Writer *writer, Exprs values) {
@@ -195,7 +204,8 @@ static void write_print(Writer *writer, Exprs values) {
         } else if (!is_string(text)) {
             line(writer, "put_text(%s, '%s');", c_expr(writer, text).text, end);
         } else {
-            line(writer, *end == ' ' ? "printf(\"%%s \", %s);" : "puts(%s);", string_of(writer, text).text);
+            line(writer, *end == ' ' ? "printf(\"%%s \", %s);" : "puts(%s);",
+                 string_of(writer, text).text);
         }
     }
 }
@@ -247,16 +257,17 @@ static bool is_return(const Stmt *stmt, const void *unused) {
 
 static bool always_returns(Block block) {
     const Stmt *last = block.count ? block.at[block.count - 1] : NULL;
-    return last && (last->kind == STMT_RETURN || (last->kind == STMT_IF && always_returns(last->body) &&
-                                                  always_returns(last->otherwise)));
+    return last &&
+           (last->kind == STMT_RETURN || (last->kind == STMT_IF && always_returns(last->body) &&
+                                          always_returns(last->otherwise)));
 }
 
 static const char *head_of(Writer *writer, const Function *function) {
     const char *parameters = function->parameter_count ? "" : "void";
     for (size_t i = 0; i < function->parameter_count; i++) {
         const Variable *parameter = function->locals.at[i];
-        parameters = format(writer, "%s%s%s %s", parameters, i ? ", " : "", c_type(parameter->depth),
-                            declare_variable(writer, parameter));
+        parameters = format(writer, "%s%s%s %s", parameters, i ? ", " : "",
+                            c_type(parameter->depth), declare_variable(writer, parameter));
     }
     bool is_void = !block_has(function->body, is_return, NULL) && !strstr(function->name, "_u");
     return format(writer, "static %s %s(%s)", is_void ? "void" : c_type(function->depth),
@@ -290,7 +301,8 @@ static void write_function(Writer *writer, const Function *function) {
 }
 
 static bool starts_empty(const Variable *global) {
-    return global->depth ? is_array(global) || (global->value->kind == EXPR_LIST && !global->value->operands.count)
+    return global->depth ? is_array(global) ||
+                               (global->value->kind == EXPR_LIST && !global->value->operands.count)
                          : global->value->kind == EXPR_NUMBER;
 }
 
@@ -302,10 +314,12 @@ static void write_globals(Writer *writer) {
         const char *name = note_of(writer, global)->name;
         if (!name) continue;
         write_comment(writer, global->place);
-        for (const Expr *size = global->value; is_array(global) && size->depth; size = size->operands.at[0]->operands.at[0])
+        for (const Expr *size = global->value; is_array(global) && size->depth;
+             size = size->operands.at[0]->operands.at[0])
             name = format(writer, "%s[%s]", name, c_expr(writer, size->operands.at[1]).text);
         if (is_array(global))
-            line(writer, "static %s %s;", c_is_small(writer, global) ? "signed char" : "long long", name);
+            line(writer, "static %s %s;", c_is_small(writer, global) ? "signed char" : "long long",
+                 name);
         else if (!global->depth && starts_empty(global) && global->value->number)
             line(writer, "static long long %s = %s;", name, c_expr(writer, global->value).text);
         else
@@ -350,13 +364,16 @@ static void write_class(Writer *writer, const Entry *entry, const char *method) 
         const char *name = fresh(writer, own.name), *comma = i ? ", " : "";
         parameters = format(writer, "%s%s%s %s%s", parameters, comma, cpp_type(writer, own),
                             own.depth > own.is_text ? "&" : "", name);
-        arguments = format(writer, own.depth ? "%s%szermelo::list_of(%s)" : "%s%s%s", arguments, comma, name);
+        arguments = format(writer, own.depth ? "%s%szermelo::list_of(%s)" : "%s%s%s", arguments,
+                           comma, name);
     }
     call = format(writer, "zermelo::%s(%s)", call, arguments);
     line(writer, "class Solution {\n  public:\n    %s %s(%s) {", type, method, parameters);
     if (entry->result.depth)
-        line(writer, "        return zermelo::answer([&] {\n            zermelo::List list_ = %s;\n"
-                     "            return %s(list_.at, list_.at + list_.len);\n        });", call, type);
+        line(writer,
+             "        return zermelo::answer([&] {\n            zermelo::List list_ = %s;\n"
+             "            return %s(list_.at, list_.at + list_.len);\n        });",
+             call, type);
     else
         line(writer, "        return (%s)zermelo::answer([&] { return %s; });", type, call);
     line(writer, "    }\n};");
@@ -370,7 +387,8 @@ void write_c(Writer *writer, const Entry *entry, const char *method) {
             line(writer, "%s;\n", head_of(writer, writer->functions.at[i]));
         scope_end(writer, scope);
     }
-    for (size_t i = 0; i < writer->functions.count; i++) write_function(writer, writer->functions.at[i]);
+    for (size_t i = 0; i < writer->functions.count; i++)
+        write_function(writer, writer->functions.at[i]);
     if (entry) {
         write_class(writer, entry, method);
         return;

@@ -28,7 +28,8 @@ void line(Writer *writer, const char *pattern, ...) {
 }
 
 static char *line_before(const Text *text, const char *line_start) {
-    char *end = line_start > text->at ? memrchr(text->at, '\n', (size_t)(line_start - 1 - text->at)) : NULL;
+    char *end =
+        line_start > text->at ? memrchr(text->at, '\n', (size_t)(line_start - 1 - text->at)) : NULL;
     return end ? end + 1 : text->at;
 }
 
@@ -38,8 +39,9 @@ void close_brace(Writer *writer) {
     if (!context_ok(writer->context)) return;
     char *body = line_before(text, text->at + text->count), *head = line_before(text, body);
     size_t margin = 4 * (size_t)writer->indent, length = strlen(body);
-    if (head == body || strspn(head, " ") != margin || head[margin] == '}' || strncmp(body - 3, " {\n", 3) != 0 ||
-        (size_t)(body - head) + length > WIDTH + margin + 7 || strncmp(body + margin + 4, "long ", 5) == 0 ||
+    if (head == body || strspn(head, " ") != margin || head[margin] == '}' ||
+        strncmp(body - 3, " {\n", 3) != 0 || (size_t)(body - head) + length > WIDTH + margin + 7 ||
+        strncmp(body + margin + 4, "long ", 5) == 0 ||
         strncmp(body + margin + 4, "List ", 5) == 0 || strncmp(body + margin + 4, "if ", 3) == 0 ||
         strncmp(body + margin + 4, "for ", 4) == 0) {
         line(writer, "}");
@@ -107,7 +109,8 @@ Code binary(Writer *writer, ExprKind kind, Code left, Code right) {
     return (Code){format(writer, "%s %s %s", bound(writer, left, own->left),
                          is_c ? own->c : own->python, bound(writer, right, own->right)),
                   own->own,
-                  own->own >= COMPARISON || (left.is_narrow && right.is_narrow && (is_c || own->own == BITS))};
+                  own->own >= COMPARISON ||
+                      (left.is_narrow && right.is_narrow && (is_c || own->own == BITS))};
 }
 
 bool is_comparison(ExprKind kind) {
@@ -122,7 +125,8 @@ const char *update_operator(const Stmt *assignment) {
     const Expr *target = assignment->targets.at[0], *value = assignment->values.at[0];
     ExprKind kind = value->kind;
     if (kind != EXPR_ADD && kind != EXPR_SUBTRACT && kind != EXPR_BIT_XOR) return NULL;
-    return target->kind == EXPR_VARIABLE && expr_is_variable(value->operands.at[0], target->variable)
+    return target->kind == EXPR_VARIABLE &&
+                   expr_is_variable(value->operands.at[0], target->variable)
                ? OPERATORS[kind].c
                : NULL;
 }
@@ -156,6 +160,7 @@ void write_comment(Writer *writer, Place place) {
         if (writer->language == LANGUAGE_PYTHON)
             line(writer, "# %.*s", length, words);
         else
-            line(writer, "%s %.*s%s", words == strchr(start, '#') + 2 ? "/*" : " *", length, words, next == at ? " */" : "");
+            line(writer, "%s %.*s%s", words == strchr(start, '#') + 2 ? "/*" : " *", length, words,
+                 next == at ? " */" : "");
     }
 }

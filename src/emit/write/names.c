@@ -8,7 +8,8 @@ static const char C_WORDS[] =
     " alignas alignof and and_eq asm assert auto bitand bitor bool break case catch char class"
     " co_await co_return co_yield compl concept const const_cast consteval constexpr constinit"
     " continue decltype default delete do double dynamic_cast else enum errno explicit export"
-    " extern false float for friend goto i386 if inline int linux long main math_errhandling mutable"
+    " extern false float for friend goto i386 if inline int linux long main math_errhandling "
+    "mutable"
     " namespace new noexcept not not_eq nullptr operator or or_eq printf private protected public"
     " putchar puts register reinterpret_cast requires restrict return short signed sizeof static"
     " static_assert static_cast std stderr stdin stdout string struct switch template this"
@@ -17,22 +18,26 @@ static const char C_WORDS[] =
 
 /* What the C library's headers, or the compiler, may declare; a local can hide these. */
 static const char C_LIBRARY[] =
-    " abort abs alloca atexit atof atoi atol atoll basename bcmp bcopy bsearch bzero calloc canonicalize"
-    " cbrt ceil clearenv clearerr conj cos ctermid cuserid div dprintf drem ecvt erf exit exp fabs fcvt"
-    " ffs ffsl ffsll finite floor fma fork free gamma gcvt index initstate labs ldiv llabs lldiv log"
+    " abort abs alloca atexit atof atoi atol atoll basename bcmp bcopy bsearch bzero calloc "
+    "canonicalize"
+    " cbrt ceil clearenv clearerr conj cos ctermid cuserid div dprintf drem ecvt erf exit exp fabs "
+    "fcvt"
+    " ffs ffsl ffsll finite floor fma fork free gamma gcvt index initstate labs ldiv llabs lldiv "
+    "log"
     " malloc mblen modf nan pclose perror popen pow pselect qsort rand random realloc realpath"
     " remainder remove rename renameat rewind rindex rint round rpmatch scanf select significand"
     " sin snprintf sprintf sqrt srand srandom sscanf system tan tempnam timespec timeval tmpfile"
     " tmpnam trunc ungetc unlockpt unsetenv valloc ";
-static const char *const C_PREFIXES[] = {"str", "stp", "mem", "get", "put", "set", "mk", "mb", "wc",
-                                         "is",  "to",  "fg",  "fp",  "fs",  "fc",  "fo", "fr", "fd",
-                                         "fe",  "ff",  "ft",  "fw",  "fm",  "fu",  "fl", "file", "v",
-                                         "pts", "grant", "as", "q"};
+static const char *const C_PREFIXES[] = {"str", "stp",  "mem", "get", "put",   "set", "mk", "mb",
+                                         "wc",  "is",   "to",  "fg",  "fp",    "fs",  "fc", "fo",
+                                         "fr",  "fd",   "fe",  "ff",  "ft",    "fw",  "fm", "fu",
+                                         "fl",  "file", "v",   "pts", "grant", "as",  "q"};
 
 static const char PYTHON_WORDS[] =
     " False None Solution True abs all and any as assert async await bin bool break chr class"
     " continue def del dict elif else except finally for from global if import in int is isinstance"
-    " lambda len list main map max min next nonlocal not open or ord pass pow print raise range return"
+    " lambda len list main map max min next nonlocal not open or ord pass pow print raise range "
+    "return"
     " self sorted str sum try tuple while with yield ";
 
 static bool is_among(const char *words, const char *name) {
@@ -83,8 +88,9 @@ static const char *untagged(Writer *writer, const char *name, bool *is_from_rule
 static const char *take(Writer *writer, const char *wish, bool is_global) {
     bool is_from_rules;
     wish = untagged(writer, wish, &is_from_rules);
-    const char *name =
-        name_is_reserved(writer, wish, is_global && is_from_rules) ? format(writer, "%s_", wish) : wish;
+    const char *name = name_is_reserved(writer, wish, is_global && is_from_rules)
+                           ? format(writer, "%s_", wish)
+                           : wish;
     for (int number = 2; is_taken(writer, name) && context_ok(writer->context); number++)
         name = format(writer, is_global ? "%s%d_" : "%s%d", wish, number);
     (void)VECTOR_PUSH(writer->context, writer->names, name);

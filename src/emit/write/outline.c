@@ -184,15 +184,16 @@ static bool is_fresh(const Writer *writer, const Expr *expr) {
         }
         return are_fresh && (!is_constant || writer->language != LANGUAGE_C);
     }
-    return expr->depth == 1 &&
-           (kind == EXPR_RANGE || kind == EXPR_CONCAT || kind == EXPR_REPEAT ||
-            (kind == EXPR_SLICE && writer->language != LANGUAGE_C) || expr_is_call(expr, BUILTIN_SORTED));
+    return expr->depth == 1 && (kind == EXPR_RANGE || kind == EXPR_CONCAT || kind == EXPR_REPEAT ||
+                                (kind == EXPR_SLICE && writer->language != LANGUAGE_C) ||
+                                expr_is_call(expr, BUILTIN_SORTED));
 }
 
 static bool may_be_edited(const Expr *expr, const void *writer) {
     if (!expr->depth || plain(expr) != expr) return false;
     return expr->kind == EXPR_CALL ||
-           (expr->kind == EXPR_VARIABLE && note_of(*(Writer *const *)writer, expr->variable)->is_edited);
+           (expr->kind == EXPR_VARIABLE &&
+            note_of(*(Writer *const *)writer, expr->variable)->is_edited);
 }
 
 bool needs_copy(Writer *writer, const Expr *list, const Variable *keeper) {
@@ -208,7 +209,8 @@ bool index_is_safe(const Writer *writer, const Expr *element, bool from_below) {
         return true;
     Interval places = number_of(&writer->extents, index);
     int64_t length = length_of(&writer->extents, list, list->depth).low;
-    if (index->kind == EXPR_NUMBER && index->number < 0) return from_below || -index->number <= length;
+    if (index->kind == EXPR_NUMBER && index->number < 0)
+        return from_below || -index->number <= length;
     return places.low >= 0 && (from_below || places.high < length);
 }
 

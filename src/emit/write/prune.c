@@ -49,7 +49,8 @@ static Piece defined_name(Piece text) {
     if (starts_with(at, "/*") || starts_with(at, "# ")) at += unit_length(at) + (*at == '/');
     if (at < end && starts_with(at, "__attribute__")) at = strstr(at, ")) ") + strlen(")) ");
     if (at >= end) return (Piece){0};
-    if (starts_with(at, "static struct {") || starts_with(at, "typedef ")) return word_before(end - 1);
+    if (starts_with(at, "static struct {") || starts_with(at, "typedef "))
+        return word_before(end - 1);
     if (starts_with(at, "import ") || starts_with(at, "from ")) return word_before(end);
     if (starts_with(at, "static ") || starts_with(at, "def "))
         return word_before(at + strcspn(at, "([;="));
@@ -128,7 +129,8 @@ void add_comment_text(Context *context, const char *text, const char *margin, Te
                        (last == '?' && c == '?') ||
                        (*margin == '#' && last == 'g' && (c == ':' || c == '='));
         if (last == '\n')
-            text_add(context, source, "%.*s", (int)(c == '\n' ? strcspn(margin + 1, " ") + 1 : strlen(margin)), margin);
+            text_add(context, source, "%.*s",
+                     (int)(c == '\n' ? strcspn(margin + 1, " ") + 1 : strlen(margin)), margin);
         text_add(context, source, "%s%c", is_pair ? " " : "", c);
         last = c;
     }

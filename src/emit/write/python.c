@@ -30,14 +30,19 @@ static const char *kept(Writer *writer, const Expr *expr, const Variable *keeper
 static const char *listed(Writer *writer, Exprs exprs) {
     const char *items = "";
     for (size_t i = 0; i < exprs.count; i++)
-        items = format(writer, "%s%s%s", items, !i ? "" : i % 16 ? ", " : ",\n", value_of(writer, exprs.at[i]).text);
+        items = format(writer, "%s%s%s", items,
+                       !i       ? ""
+                       : i % 16 ? ", "
+                                : ",\n",
+                       value_of(writer, exprs.at[i]).text);
     return items;
 }
 
 /* For a loop or `in`, which need no list. */
 static const char *iterable(Writer *writer, const Expr *list) {
     list = plain(list);
-    if (falling_range(list)) return format(writer, "%s[::-1]", iterable(writer, falling_range(list)));
+    if (falling_range(list))
+        return format(writer, "%s[::-1]", iterable(writer, falling_range(list)));
     if (list->kind != EXPR_RANGE) return bound(writer, of_expr(writer, list), SUM);
     const Expr *low = list->operands.at[0], *high = list->operands.at[1];
     const char *end = high->kind == EXPR_NUMBER && high->number < INT64_MAX
@@ -49,16 +54,19 @@ static const char *iterable(Writer *writer, const Expr *list) {
     return format(writer, "range(%s, %s)", number_for(writer, low).text, end);
 }
 
-static const char *generator(Writer *writer, const Expr *list, Code (*element)(Writer *, const Expr *)) {
+static const char *generator(Writer *writer, const Expr *list,
+                             Code (*element)(Writer *, const Expr *)) {
     list = plain(list);
     if (list->kind != EXPR_COMPREHENSION) return iterable(writer, list);
     Scope scope = scope_begin(writer);
     const char *loops = "";
     for (const Loop *loop = list->loops.at; loop < list->loops.at + list->loops.count; loop++) {
         const char *source = iterable(writer, loop->source);
-        loops = format(writer, "%s for %s in %s", loops, declare_variable(writer, loop->variable), source);
+        loops = format(writer, "%s for %s in %s", loops, declare_variable(writer, loop->variable),
+                       source);
         if (loop->filter)
-            loops = format(writer, "%s if %s", loops, bound(writer, of_expr(writer, loop->filter), EITHER));
+            loops = format(writer, "%s if %s", loops,
+                           bound(writer, of_expr(writer, loop->filter), EITHER));
     }
     const char *text = format(writer, "%s%s", element(writer, list->operands.at[0]).text, loops);
     scope_end(writer, scope);
@@ -77,19 +85,24 @@ static Code of_part(Writer *writer, const Expr *expr) {
     Expr *const *at = expr->operands.at;
     const char *list = bound(writer, of_expr(writer, at[0]), ATOM);
     if (expr->kind == EXPR_INDEX)
-        return atom(format(writer, "%s[%s]", list, place_of(writer, at[1], index_is_safe(writer, expr, true))));
+        return atom(format(writer, "%s[%s]", list,
+                           place_of(writer, at[1], index_is_safe(writer, expr, true))));
     return atom(format(writer, "%s[%s:%s%s%s]", list, place_of(writer, at[1], false),
-                       place_of(writer, at[2], false), at[3] ? ":" : "", place_of(writer, at[3], true)));
+                       place_of(writer, at[2], false), at[3] ? ":" : "",
+                       place_of(writer, at[3], true)));
 }
 
 static Code of_arithmetic(Writer *writer, const Expr *expr) {
     ExprKind kind = expr->kind;
     const Expr *a = expr->operands.at[0], *b = expr->operands.at[1];
     if (kind == EXPR_MIN || kind == EXPR_MAX)
-        return atom(format(writer, "%s(%s)", kind == EXPR_MIN ? "min" : "max", listed(writer, expr->operands)));
-    Code right = kind == EXPR_POWER ? atom(format(writer, "(%s)", place_of(writer, b, false))) : number_for(writer, b);
+        return atom(format(writer, "%s(%s)", kind == EXPR_MIN ? "min" : "max",
+                           listed(writer, expr->operands)));
+    Code right = kind == EXPR_POWER ? atom(format(writer, "(%s)", place_of(writer, b, false)))
+                                    : number_for(writer, b);
     if (kind == EXPR_POWER && b->kind == EXPR_NUMBER)
-        right = atom(format(writer, b->number < 0 ? "not_negative(%" PRId64 ")" : "%" PRId64, b->number));
+        right = atom(
+            format(writer, b->number < 0 ? "not_negative(%" PRId64 ")" : "%" PRId64, b->number));
     if (kind == EXPR_SUBTRACT && expr_is_number(a, 0))
         return (Code){format(writer, "-%s", bound(writer, right, ATOM)), UNARY, false};
     return binary(writer, kind, number_for(writer, a), right);
@@ -105,8 +118,10 @@ static Code of_negation(Writer *writer, const Expr *inner) {
     Expr *const *at = inner->operands.at;
     if (inner->kind == EXPR_IN) return of_membership(writer, inner, "not in");
     if (is_comparison(inner->kind))
-        return binary(writer, opposite_of(inner->kind), number_for(writer, at[0]), number_for(writer, at[1]));
-    return (Code){format(writer, "not %s", bound(writer, of_expr(writer, inner), NEGATION)), NEGATION, true};
+        return binary(writer, opposite_of(inner->kind), number_for(writer, at[0]),
+                      number_for(writer, at[1]));
+    return (Code){format(writer, "not %s", bound(writer, of_expr(writer, inner), NEGATION)),
+                  NEGATION, true};
 }
 
 static Code chosen(Writer *writer, const Expr *expr, Code (*branch)(Writer *, const Expr *)) {
@@ -124,8 +139,12 @@ static Code of_builtin(Writer *writer, const Expr *call) {
     Builtin builtin = call->builtin;
     if (builtin == BUILTIN_UNPACK || builtin == BUILTIN_TEXT) return of_expr(writer, list);
     bool is_test = builtin == BUILTIN_ANY || builtin == BUILTIN_ALL;
-    const char *items = builtin == BUILTIN_LEN && list->kind != EXPR_RANGE ? of_expr(writer, list).text
-                        : generator(writer, list, is_test ? of_expr : builtin == BUILTIN_SUM ? number_for : value_of);
+    const char *items = builtin == BUILTIN_LEN && list->kind != EXPR_RANGE
+                            ? of_expr(writer, list).text
+                            : generator(writer, list,
+                                        is_test                  ? of_expr
+                                        : builtin == BUILTIN_SUM ? number_for
+                                                                 : value_of);
     return (Code){format(writer, "%s(%s)", builtin_rows[builtin].name, items), ATOM, is_test};
 }
 
@@ -137,11 +156,13 @@ static Code of_expr(Writer *writer, const Expr *expr) {
     switch (expr->kind) {
     case EXPR_NUMBER:
         if (expr->is_text) return atom(format(writer, "ord(\"%c\")", (int)expr->number));
-        return (Code){format(writer, "%" PRId64, expr->number), expr->number < 0 ? UNARY : ATOM, false};
+        return (Code){format(writer, "%" PRId64, expr->number), expr->number < 0 ? UNARY : ATOM,
+                      false};
     case EXPR_VARIABLE: return atom(note_of(writer, expr->variable)->name);
     case EXPR_NEGATE:
     case EXPR_INVERT:
-        return (Code){format(writer, "%c%s", expr->kind == EXPR_NEGATE ? '-' : '~', bound(writer, value_of(writer, at[0]), ATOM)),
+        return (Code){format(writer, "%c%s", expr->kind == EXPR_NEGATE ? '-' : '~',
+                             bound(writer, value_of(writer, at[0]), ATOM)),
                       UNARY, false};
     case EXPR_NOT: return of_negation(writer, at[0]);
     case EXPR_CONCAT:
@@ -154,7 +175,8 @@ static Code of_expr(Writer *writer, const Expr *expr) {
     case EXPR_CONDITIONAL: return chosen(writer, expr, value_of);
     case EXPR_IN: return of_membership(writer, expr, "in");
     case EXPR_LIST:
-        if (expr->is_text && expr->operands.count) return atom(format(writer, "list(b%s)", quoted(writer, expr)));
+        if (expr->is_text && expr->operands.count)
+            return atom(format(writer, "list(b%s)", quoted(writer, expr)));
         return atom(format(writer, "[%s]", listed(writer, expr->operands)));
     case EXPR_RANGE: return atom(format(writer, "list(%s)", iterable(writer, expr)));
     case EXPR_COMPREHENSION: return atom(format(writer, "[%s]", generator(writer, expr, value_of)));
@@ -162,7 +184,8 @@ static Code of_expr(Writer *writer, const Expr *expr) {
     case EXPR_SLICE: return of_part(writer, expr);
     case EXPR_BUILTIN: return of_builtin(writer, expr);
     case EXPR_CALL:
-        return atom(format(writer, "%s(%s)", callee->is_native ? expr->function->name : callee->name,
+        return atom(format(writer, "%s(%s)",
+                           callee->is_native ? expr->function->name : callee->name,
                            listed(writer, expr->operands)));
     case EXPR_TURN:
     case EXPR_FORMAT:
@@ -178,12 +201,14 @@ static void write_block(Writer *writer, Block block);
 static const char *target_of(Writer *writer, const Expr *target) {
     const Variable *root = target_root(target);
     if (!note_of(writer, root)->is_used) return "_";
-    return note_of(writer, root)->name ? of_expr(writer, target).text : declare_variable(writer, root);
+    return note_of(writer, root)->name ? of_expr(writer, target).text
+                                       : declare_variable(writer, root);
 }
 
 static void write_assignment(Writer *writer, const Stmt *stmt) {
     const char *values = "", *targets = "";
-    if (stmt->targets.count == 1 && update_operator(stmt) && note_of(writer, stmt->targets.at[0]->variable)->is_used) {
+    if (stmt->targets.count == 1 && update_operator(stmt) &&
+        note_of(writer, stmt->targets.at[0]->variable)->is_used) {
         line(writer, "%s %s= %s", target_of(writer, stmt->targets.at[0]), update_operator(stmt),
              value_of(writer, stmt->values.at[0]->operands.at[1]).text);
         return;
@@ -192,14 +217,16 @@ static void write_assignment(Writer *writer, const Stmt *stmt) {
         values = format(writer, "%s%s%s", values, i ? ", " : "",
                         kept(writer, stmt->values.at[i], target_root(stmt->targets.at[i])));
     for (size_t i = 0; i < stmt->targets.count; i++)
-        targets = format(writer, "%s%s%s", targets, i ? ", " : "", target_of(writer, stmt->targets.at[i]));
+        targets = format(writer, "%s%s%s", targets, i ? ", " : "",
+                         target_of(writer, stmt->targets.at[i]));
     line(writer, "%s%s", strcmp(targets, "_") == 0 ? "" : format(writer, "%s = ", targets), values);
 }
 
 static void write_append(Writer *writer, const Expr *list, const Expr *more) {
     bool is_one = more->kind == EXPR_LIST && more->operands.count == 1;
-    const char *value = !is_one && list->depth == 1 ? of_expr(writer, more).text
-                        : kept(writer, is_one ? more->operands.at[0] : more, target_root(list));
+    const char *value = !is_one && list->depth == 1
+                            ? of_expr(writer, more).text
+                            : kept(writer, is_one ? more->operands.at[0] : more, target_root(list));
     line(writer, "%s.%s(%s)", of_expr(writer, list).text, is_one ? "append" : "extend", value);
 }
 
@@ -226,9 +253,11 @@ static void write_if(Writer *writer, const Stmt *stmt) {
 static void write_for(Writer *writer, const Stmt *stmt) {
     Scope scope = scope_begin(writer);
     const Expr *target = stmt->targets.at[0];
-    bool is_copied = plain(stmt->value)->kind != EXPR_RANGE && !falling_range(stmt->value) &&
-                     (block_disturbs(stmt->body, stmt->value) || note_of(writer, target->variable)->is_edited);
-    const char *source = format(writer, is_copied ? "copy(%s)" : "%s", iterable(writer, stmt->value));
+    bool is_copied =
+        plain(stmt->value)->kind != EXPR_RANGE && !falling_range(stmt->value) &&
+        (block_disturbs(stmt->body, stmt->value) || note_of(writer, target->variable)->is_edited);
+    const char *source =
+        format(writer, is_copied ? "copy(%s)" : "%s", iterable(writer, stmt->value));
     line(writer, "for %s in %s:", target_of(writer, target), source);
     write_body(writer, stmt->body);
     scope_end(writer, scope);
@@ -242,10 +271,11 @@ static void write_print(Writer *writer, Exprs values) {
     const char *items = "";
     for (size_t i = 0; i < values.count; i++) {
         const Expr *text = values.at[i]->depth ? values.at[i]->operands.at[0] : NULL;
-        items = format(writer, "%s%s%s", items, i ? ", " : "",
-                       !text             ? value_of(writer, values.at[i]).text
-                       : is_quoted(text) ? string_of(writer, text).text
-                                         : format(writer, "as_string(%s)", of_expr(writer, text).text));
+        items =
+            format(writer, "%s%s%s", items, i ? ", " : "",
+                   !text             ? value_of(writer, values.at[i]).text
+                   : is_quoted(text) ? string_of(writer, text).text
+                                     : format(writer, "as_string(%s)", of_expr(writer, text).text));
     }
     line(writer, "print(%s)", items);
 }
@@ -299,10 +329,12 @@ static void write_function(Writer *writer, const char *name, const Function *fun
     const char *parameters = "", *stored = "";
     size_t count = function ? function->parameter_count : 0;
     for (size_t i = 0; i < count; i++)
-        parameters = format(writer, "%s%s%s", parameters, i ? ", " : "", declare_variable(writer, function->locals.at[i]));
+        parameters = format(writer, "%s%s%s", parameters, i ? ", " : "",
+                            declare_variable(writer, function->locals.at[i]));
     for (size_t i = 0; i < globals.count; i++)
         if (note_of(writer, globals.at[i])->name && block_stores(body, globals.at[i]))
-            stored = format(writer, "%s%s%s", stored, *stored ? ", " : "", note_of(writer, globals.at[i])->name);
+            stored = format(writer, "%s%s%s", stored, *stored ? ", " : "",
+                            note_of(writer, globals.at[i])->name);
     if (function) write_comment(writer, function->place);
     line(writer, "def %s(%s):", name, parameters);
     if (*stored) line(writer, "    global %s", stored);
@@ -324,21 +356,24 @@ static void write_class(Writer *writer, const Entry *entry, const char *method) 
     for (size_t i = 0; i < entry->count; i++) {
         const char *name = fresh(writer, entry->arguments[i].name);
         parameters = format(writer, "%s, %s", parameters, name);
-        arguments = format(writer, entry->arguments[i].is_text ? "%s%sas_codes(%s)%s" : "%s%s%s%s", arguments,
-                           i ? ", " : "", name, entry->arguments[i].is_text && !entry->arguments[i].depth ? "[0]" : "");
+        arguments = format(writer, entry->arguments[i].is_text ? "%s%sas_codes(%s)%s" : "%s%s%s%s",
+                           arguments, i ? ", " : "", name,
+                           entry->arguments[i].is_text && !entry->arguments[i].depth ? "[0]" : "");
     }
     call = format(writer, "%s(%s)", call, arguments);
     line(writer, "class Solution:\n    def %s(self%s):", method, parameters);
-    line(writer, entry->result.is_boolean ? "        return bool(%s)"
-                 : entry->result.is_text  ? "        return as_string(%s)"
-                                          : "        return %s",
+    line(writer,
+         entry->result.is_boolean ? "        return bool(%s)"
+         : entry->result.is_text  ? "        return as_string(%s)"
+                                  : "        return %s",
          call);
 }
 
 static const char *zeros(Writer *writer, const Expr *array) {
     const char *size = of_expr(writer, array->operands.at[1]).text;
     if (array->depth == 1) return format(writer, "[0] * %s", size);
-    return format(writer, "[%s for _ in range(%s)]", zeros(writer, array->operands.at[0]->operands.at[0]), size);
+    return format(writer, "[%s for _ in range(%s)]",
+                  zeros(writer, array->operands.at[0]->operands.at[0]), size);
 }
 
 static bool is_loop(const Stmt *stmt, const void *unused) {
@@ -354,14 +389,16 @@ void write_python(Writer *writer, const Entry *entry, const char *method) {
         if (!note_of(writer, global)->name) continue;
         write_comment(writer, global->place);
         line(writer, "%s = %s", note_of(writer, global)->name,
-             is_array(global) ? zeros(writer, global->value) : value_of(writer, global->value).text);
+             is_array(global) ? zeros(writer, global->value)
+                              : value_of(writer, global->value).text);
     }
     for (size_t i = 0; i < writer->functions.count; i++)
         recurses |= note_of(writer, writer->functions.at[i])->is_recursive;
     if (recurses) line(writer, "sys.setrecursionlimit(100000)");
     if (writer->text.count) text_add(writer->context, &writer->text, "\n");
     for (size_t i = 0; i < writer->functions.count; i++)
-        write_function(writer, note_of(writer, writer->functions.at[i])->name, writer->functions.at[i]);
+        write_function(writer, note_of(writer, writer->functions.at[i])->name,
+                       writer->functions.at[i]);
     if (entry) {
         write_class(writer, entry, method);
     } else if (block_has(rules->judge, is_loop, NULL)) { /* locals are faster */

@@ -21,8 +21,10 @@ static void write_head(const Script *script, Text *source) {
     Context *context = script->brief->context;
     const char *title = script->rules->title;
     Text words = {0};
-    if (script->is_unproved) text_add(context, &words, "UNPROVED: this rests on a formula that was only checked. ");
-    text_add(context, &words, "%.100s%s by Zermelo. %s", title, *title ? "," : "Written", text_string(&script->reason));
+    if (script->is_unproved)
+        text_add(context, &words, "UNPROVED: this rests on a formula that was only checked. ");
+    text_add(context, &words, "%.100s%s by Zermelo. %s", title, *title ? "," : "Written",
+             text_string(&script->reason));
     for (size_t i = 0, start = 0, gap = 0; i < words.count; i++) {
         if (words.at[i] == '\n') words.at[i] = ' ';
         if (words.at[i] == ' ') gap = i;
@@ -46,10 +48,12 @@ static bool reads_lists(const Expr *expr, const void *unused) {
 
 static const char *reader_file(const Brief *brief, const Rules *rules) {
     static const char *const general[] = {"read_character", "read_word",    "read_raw_word",
-                                          "read_line", "line_goes_on", "open_bracket", "list_goes_on", "read_letter"};
+                                          "read_line",      "line_goes_on", "open_bracket",
+                                          "list_goes_on",   "read_letter"};
     bool is_c = brief->language == LANGUAGE_C;
     if (brief->class_method) return is_c ? "src/emit/support/class.hpp" : NULL;
-    bool is_general = !is_c && (calls(rules, "more") || block_contains(rules->judge, reads_lists, NULL));
+    bool is_general =
+        !is_c && (calls(rules, "more") || block_contains(rules->judge, reads_lists, NULL));
     for (size_t i = 0; i < COUNT_OF(general); i++) is_general |= calls(rules, general[i]);
     if (is_c) return is_general ? "src/emit/support/read_any.h" : "src/emit/support/read_numbers.h";
     return is_general ? "src/emit/support/read_any.py" : "src/emit/support/read_numbers.py";
@@ -58,10 +62,13 @@ static const char *reader_file(const Brief *brief, const Rules *rules) {
 /* A function of one short statement takes one line, and only long ones have a gap after them. */
 static void add_compactly(Context *context, const char *code, Text *source) {
     for (const char *end; (end = strstr(code, "\n\n")); code = end + 2) {
-        const char *head = *code == '/' ? strstr(code, "*/\n") + 3 : code, *body = strchr(head, '\n') + 1;
-        bool is_short = body < end && strchr(body, '\n') == end - 2 && end - head < COMMENT_WIDTH + 16;
+        const char *head = *code == '/' ? strstr(code, "*/\n") + 3 : code,
+                   *body = strchr(head, '\n') + 1;
+        bool is_short =
+            body < end && strchr(body, '\n') == end - 2 && end - head < COMMENT_WIDTH + 16;
         if (is_short)
-            text_add(context, source, "%.*s %.*s }\n", (int)(body - 1 - code), code, (int)(end - 2 - body - 4), body + 4);
+            text_add(context, source, "%.*s %.*s }\n", (int)(body - 1 - code), code,
+                     (int)(end - 2 - body - 4), body + 4);
         else
             text_add_bytes(context, source, code, (size_t)(end + 1 + (end - code > 400) - code));
     }
@@ -72,26 +79,34 @@ static void write_includes(const Script *script, const char *code, Text *source)
     Context *context = script->brief->context;
     bool is_class = script->brief->class_method;
     if (script->kernel.count)
-        text_add(context, source, "#include <stdalign.h>\n#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n");
+        text_add(context, source,
+                 "#include <stdalign.h>\n#include <stdbool.h>\n#include <stddef.h>\n#include "
+                 "<stdint.h>\n");
     text_add(context, source, "#include <stdio.h>\n");
-    if (source_mentions(code, "exit") || source_mentions(code, "realloc") || source_mentions(code, "free"))
+    if (source_mentions(code, "exit") || source_mentions(code, "realloc") ||
+        source_mentions(code, "free"))
         text_add(context, source, "#include <stdlib.h>\n");
     if (script->kernel.count || source_mentions(code, "memcpy") || source_mentions(code, "strchr"))
         text_add(context, source, "#include <string.h>\n");
-    text_add(context, source, is_class ? "#include <string>\n#include <vector>\n\nnamespace zermelo {\n\n" : "\n");
+    text_add(context, source,
+             is_class ? "#include <string>\n#include <vector>\n\nnamespace zermelo {\n\n" : "\n");
 }
 
-static bool gather_support(const Script *script, const char *lists, const char *reader, Text *support) {
+static bool gather_support(const Script *script, const char *lists, const char *reader,
+                           Text *support) {
     bool is_c = script->brief->language == LANGUAGE_C;
-    return text_add(script->brief->context, support, "%s\n%s\n%s",
-                    embedded_text(is_c ? "src/emit/support/numbers.h" : "src/emit/support/support.py"),
-                    is_c ? embedded_text(lists) : "", reader ? embedded_text(reader) : "");
+    return text_add(
+        script->brief->context, support, "%s\n%s\n%s\n%s",
+        embedded_text(is_c ? "src/emit/support/numbers.h" : "src/emit/support/support.py"),
+        is_c ? embedded_text(lists) : "", reader ? embedded_text(reader) : "",
+        script->kernel.count ? embedded_text("src/emit/support/capped_call.h") : "");
 }
 
 /* Whether no list has rows, and none is made but the global ones. */
 static bool needs_few_lists(const char *needed, const char *code) {
-    static const char *const others[] = {"new_list", "view_rows", "extend", "release", "push_row",
-                                         "row_at", "remove_at", "compare", "discard", "key_of", "capped_score"};
+    static const char *const others[] = {"new_list", "view_rows", "extend",      "release",
+                                         "push_row", "row_at",    "remove_at",   "compare",
+                                         "discard",  "key_of",    "capped_score"};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         if (source_defines(needed, others[i])) return false;
     return !strstr(code, ".row[");
@@ -104,10 +119,13 @@ bool source_write(const Script *script, const Rules *rules, Text *source) {
     const char *reader = reader_file(brief, rules);
     Text support = {0}, needed = {0};
     gather_support(script, "src/emit/support/lists.h", reader, &support);
-    Writer writer = {context, rules, brief->language, text_string(&support), .kernel = text_string(&script->kernel)};
+    Writer writer = {context, rules, brief->language, text_string(&support),
+                     .kernel = text_string(&script->kernel)};
     if (writer_open(&writer, brief->class_method))
-        (is_c ? write_c : write_python)(&writer, brief->class_method ? &script->entry : NULL, brief->class_method);
-    if (context_ok(context) && prune_source(context, support.at, text_string(&writer.text), &needed) && is_c &&
+        (is_c ? write_c : write_python)(&writer, brief->class_method ? &script->entry : NULL,
+                                        brief->class_method);
+    if (context_ok(context) &&
+        prune_source(context, support.at, text_string(&writer.text), &needed) && is_c &&
         needs_few_lists(text_string(&needed), text_string(&writer.text))) {
         support.count = needed.count = 0;
         if (gather_support(script, "src/emit/support/few_lists.h", reader, &support))
@@ -118,7 +136,8 @@ bool source_write(const Script *script, const Rules *rules, Text *source) {
         if (is_c) write_includes(script, text_string(&needed), source);
         if (script->kernel.count) text_add(context, source, "%s\n", script->kernel.at);
         if (is_c && context_ok(context)) add_compactly(context, text_string(&needed), source);
-        text_add(context, source, "%s%s", is_c ? "" : text_string(&needed), text_string(&writer.text));
+        text_add(context, source, "%s%s", is_c ? "" : text_string(&needed),
+                 text_string(&writer.text));
     }
     writer_free(&writer);
     MEMORY_FREE(context, support.at, needed.at);

@@ -34,7 +34,7 @@ typedef struct {
     Text text;
     int indent;
     size_t names_before_loop; /* in C: those taken outside the loop that was opened last */
-    bool allocates; /* in C: the code since this was cleared makes temporary lists */
+    bool allocates;           /* in C: the code since this was cleared makes temporary lists */
 } Writer;
 
 /* Set the first five fields, and zero the rest. Free it in any case. */
@@ -82,7 +82,18 @@ void scope_end(Writer *writer, Scope scope);
 /* ---- code.c ---- */
 
 /* From the tightest. */
-typedef enum { ATOM, UNARY, PRODUCT, SUM, BITS, COMPARISON, NEGATION, BOTH, EITHER, CHOICE } Binding;
+typedef enum {
+    ATOM,
+    UNARY,
+    PRODUCT,
+    SUM,
+    BITS,
+    COMPARISON,
+    NEGATION,
+    BOTH,
+    EITHER,
+    CHOICE
+} Binding;
 
 typedef struct {
     const char *text;

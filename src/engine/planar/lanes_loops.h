@@ -181,7 +181,8 @@ static void solve_run(const ColumnRun *given) {
     }
     for (int64_t start = 0; start < run->count; start += run->window) {
         int64_t left = run->count - start;
-        find_suffix_maxima((Lane *)run->scratch, worth + start - run->lag - run->window, run->window);
+        find_suffix_maxima((Lane *)run->scratch, worth + start - run->lag - run->window,
+                           run->window);
         int64_t count = left < run->window ? left : run->window;
         if (run->fallback && !run->lag)
             solve_block(run, start, count, 0, true);

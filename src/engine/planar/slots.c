@@ -2,12 +2,7 @@
 
 #include <stdalign.h>
 
-enum {
-    AHEAD = 4,
-    NOISY_DEPTH = 2,
-    FIRST_CHUNK = 1 << 16,
-    LARGEST_CHUNK = 8 << 20
-};
+enum { AHEAD = 4, NOISY_DEPTH = 2, FIRST_CHUNK = 1 << 16, LARGEST_CHUNK = 8 << 20 };
 /* Sifting saves memory but costs time, so it waits until the layers take a part of a square table,
  * and a pile has so many doubtful layers and such a part of its own. */
 enum { FREE_BYTES = 32 << 20, PART_OF_A_SQUARE = 224, FEWEST_DOUBTFUL = 64, PART_DOUBTFUL = 2 };
@@ -101,7 +96,8 @@ bool slots_open(Slots *slots, int64_t longest) {
     for (Epoch *epoch = &slots->filling; epoch;
          epoch = epoch == &slots->filling ? &slots->current : NULL) {
         epoch->cells = lanes_new(slots->context, slots->lanes, slots->block_count * BLOCK_CELLS);
-        epoch->piles = (Pile *)memory_new(slots->context, (size_t)slots->block_count, sizeof *epoch->piles);
+        epoch->piles =
+            (Pile *)memory_new(slots->context, (size_t)slots->block_count, sizeof *epoch->piles);
         for (int64_t block = 0; epoch->piles && block < slots->block_count; block++)
             epoch->piles[block].column = -1;
     }

@@ -84,11 +84,12 @@ const Variable *target_root(const Expr *target) {
 
 bool expr_is_truth(const Expr *expr) {
     static const bool is_truth[EXPR_QUERY + 1] = {
-        [EXPR_NOT] = true,  [EXPR_AND] = true,        [EXPR_OR] = true,
-        [EXPR_IN] = true,   [EXPR_EQUAL] = true,      [EXPR_NOT_EQUAL] = true,
-        [EXPR_LESS] = true, [EXPR_LESS_EQUAL] = true, [EXPR_GREATER] = true,
+        [EXPR_NOT] = true,          [EXPR_AND] = true,        [EXPR_OR] = true,
+        [EXPR_IN] = true,           [EXPR_EQUAL] = true,      [EXPR_NOT_EQUAL] = true,
+        [EXPR_LESS] = true,         [EXPR_LESS_EQUAL] = true, [EXPR_GREATER] = true,
         [EXPR_GREATER_EQUAL] = true};
-    return is_truth[expr->kind] || expr_is_call(expr, BUILTIN_ANY) || expr_is_call(expr, BUILTIN_ALL);
+    return is_truth[expr->kind] || expr_is_call(expr, BUILTIN_ANY) ||
+           expr_is_call(expr, BUILTIN_ALL);
 }
 
 bool expr_is_number(const Expr *expr, int64_t number) {

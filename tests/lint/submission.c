@@ -1,0 +1,1 @@
+#include "emit/support/read_any.h"

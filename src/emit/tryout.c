@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "judge/run/grader.h"
+#include "judge/run/schedule.h"
 
 static const double JUDGE_SECONDS = 2;
 enum { JUDGE_MIB = 256, SEEDS_FOR_A_SIZE = 6, FEW_CASES = 20, WORK_FOR_SMALL_INPUTS = 1000000000 };
@@ -47,7 +48,21 @@ static bool warn_of_end(Trying *trying, const char *input) {
     return warning->count;
 }
 
-/* False once there is no point in more. */
+/* These two are false once there is no point in more. */
+static bool grade(void *user, Trial *trial, Stage stage) {
+    Trying *trying = user;
+    if (!grader_run(&trying->grader, trial, &trying->finding) ||
+        warn_of_end(trying, stage == STAGE_LIMITS ? "a large input" : "a small input"))
+        return false;
+    trying->result->agreed += trying->finding.verdict == ZM_AGREES;
+    return trying->finding.verdict == ZM_AGREES ||
+           context_fail(trying->context, ZM_UNKNOWN,
+                        "the program is wrong, and so is not given. On the input\n%.500sit "
+                        "prints\n%.200sand not\n%.200s",
+                        text_string(&trial->sample.text), text_string(&trying->finding.run.output),
+                        text_string(&trial->expected));
+}
+
 static bool compare(Trying *trying, uint64_t size, uint64_t seed) {
     Trial *trial = &trying->trial;
     Bias small = {AIM_ANYWHERE, size};
@@ -57,17 +72,19 @@ static bool compare(Trying *trying, uint64_t size, uint64_t seed) {
     if (attempt == ATTEMPT_FAULTY)
         text_add(trying->context, &trying->result->warning,
                  "the rules meet an error on a valid input: %s", trying->oracle.fault);
-    if (attempt != ATTEMPT_DONE) return attempt == ATTEMPT_INVALID;
-    if (!grader_run(&trying->grader, trial, &trying->finding) ||
-        warn_of_end(trying, "a small input"))
-        return false;
-    trying->result->agreed += trying->finding.verdict == ZM_AGREES;
-    return trying->finding.verdict == ZM_AGREES ||
-           context_fail(trying->context, ZM_UNKNOWN,
-                        "the program is wrong, and so is not given. On the input\n%.500sit "
-                        "prints\n%.200sand not\n%.200s",
-                        text_string(&trial->sample.text), text_string(&trying->finding.run.output),
-                        text_string(&trial->expected));
+    return attempt == ATTEMPT_DONE ? grade(trying, trial, STAGE_RANDOM)
+                                   : attempt == ATTEMPT_INVALID;
+}
+
+/* Where constraints turn down all that is drawn, the slower ways of `check` may still find some. */
+static void compare_as_check_does(Trying *trying) {
+    Context *context = trying->context;
+    Coverage coverage;
+    if (coverage_open(&coverage, context, &trying->oracle.layout) &&
+        !schedule_run(&trying->oracle, 0, FEW_CASES, &coverage, grade, trying) &&
+        !coverage_count(&coverage))
+        context_recover(context);
+    coverage_free(&coverage);
 }
 
 static void compare_small(Trying *trying) {
@@ -88,9 +105,12 @@ static void time_largest(Trying *trying) {
     trying->trial.expected.count = 0;
     for (size_t i = 0; i < COUNT_OF(kinds) && context_ok(trying->context); i++) {
         trying->oracle.halvings = result->timed < 2 ? -3 : 0;
-        if (draw(trying, kinds[i][0], kinds[i][1], kinds[i][2], i) != ATTEMPT_DONE ||
-            !grader_run(&trying->grader, &trying->trial, &trying->finding))
+        if (draw(trying, kinds[i][0], kinds[i][1], kinds[i][2], i) != ATTEMPT_DONE) continue;
+        if (!grader_run(&trying->grader, &trying->trial, &trying->finding)) {
+            /* Calling a class takes the solver through the input, which may be beyond it. */
+            if (trying->context->status == ZM_LIMIT) context_recover(trying->context);
             continue;
+        }
         const Finished *run = &trying->finding.run;
         result->timed++;
         result->seconds = fmax(result->seconds, run->cpu_seconds);
@@ -136,6 +156,8 @@ bool tryout_run(Context *context, const Rules *rules, Order order, const Submiss
              memory_new(context, layout_site_count(&trying.oracle.layout), sizeof(Bias)))) {
         context->activity = "trying the program";
         compare_small(&trying);
+        if (!tryout->agreed && !tryout->warning.count && context_ok(context))
+            compare_as_check_does(&trying);
         if (!tryout->warning.count) time_largest(&trying);
     }
     context->allow_unproved = allows_unproved;

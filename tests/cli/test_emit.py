@@ -268,7 +268,7 @@ class EmitTest(ProgramTest):
         self.assertTrue(made["source"].startswith("// UNPROVED"))
 
     def test_names_and_text_stay_inert(self):
-        rules = '''
+        rules = """
             game "coding: rot13 */ ??/ \\\\"
             param int, printf[]
             state lambda, None = 1
@@ -281,7 +281,7 @@ class EmitTest(ProgramTest):
             judge:
                 read int in 0..9, lambda in 0..9, printf[2] in 0..9
                 for range in 1..2: print margin(), "*/ %s ??/ #", f"{range}\\"'\\\\é"
-        '''
+        """
         self.assert_both_agree(self.write("names.game", rules), "3 7 1 2")
 
     def test_division_rounds_down_and_long_games_need_no_stack(self):

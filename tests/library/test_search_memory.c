@@ -1,6 +1,8 @@
 /* Each allocation of the searches, of compiled code and of `emit` fails in turn. */
 #include "api/game.h"
 #include "emit/searcher/program.h"
+#include "emit/submission.h"
+#include "support/agreement.h"
 #include "support/testing.h"
 
 /* Sums, cycles, nested lists, a function and a constant. */
@@ -74,11 +76,43 @@ static void emit_survives(void **state) {
     fail_each_allocation("search", emit);
 }
 
+/* There are thousands of allocations, so only some fail; a prime stride meets each kind. */
+static void scripts_survive(void **state) {
+    (void)state;
+    static const struct {
+        const char *game;
+        Order order;
+    } cases[] = {{"leetcode-913", {LANGUAGE_PYTHON, "play", "search"}},
+                 {"leetcode-2868", {LANGUAGE_C, NULL, "ranges"}},
+                 {"leetcode-486", {LANGUAGE_C, "play", "ends"}},
+                 {"leetcode-1686", {LANGUAGE_C, NULL, "picking"}}};
+    long stride = case_count(1) > 1 ? 13 : 499;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Context *context = zm_context_new();
+        zm_game *game = NULL;
+        assert_int_equal(zm_game_open(context, cases[i].game, &game), ZM_OK);
+        size_t used = context->budget->memory_used;
+        for (long nth = 1, left = 0; !left; nth += stride) {
+            Submission made = {0};
+            context_enter(context);
+            context->budget->allocations_until_fault = nth;
+            bool is_made = submission_write(context, game->rules, cases[i].order, &made);
+            left = context->budget->allocations_until_fault;
+            assert_true(is_made || !left);
+            memory_free(context, made.source.at);
+            assert_int_equal(context->budget->memory_used, used);
+        }
+        zm_game_free(game);
+        zm_context_free(context);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(interpreted_search_survives),
         cmocka_unit_test(compiled_search_survives),
         cmocka_unit_test(emit_survives),
+        cmocka_unit_test(scripts_survive),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,25 +1,14 @@
 /* Methods for a simpler game: the library's reductions print its rules, and a function of the
  * script leads from a position as written to the one that stands for it. */
-#include "emit/methods/methods.h"
-#include "emit/methods/skeleton.h"
+#include "emit/methods/reduced.h"
+
 #include "reduce/ends_rules.h"
-#include "reduce/piece_rules.h"
 #include "reduce/reduction.h"
 #include "reduce/rewrite/usage.h"
 
-enum { WIDEST_ROW = 4 };
-
 extern const Reduction totals_reduction;
 
-/* The script's own fields, while it prints the simpler game. */
-typedef struct {
-    const Brief *outer;
-    const char *prefix;
-    Brief brief;
-} Inner;
-
-/* The caller notes the extents of the new state and params. */
-static bool enter(Script *script, const Rules *rules, Inner *inner) {
+bool inner_enter(Script *script, const Rules *rules, Inner *inner) {
     const Brief *outer = script->brief;
     *inner = (Inner){outer, script->prefix,
                      .brief = {outer->context, rules, outer->language, .kind = outer->kind}};
@@ -38,18 +27,18 @@ static bool enter(Script *script, const Rules *rules, Inner *inner) {
     return context_ok(outer->context);
 }
 
-static void leave(Script *script, Inner *inner) {
+void inner_leave(Script *script, Inner *inner) {
     script->brief = inner->outer;
     script->printer.rules = script->rules = inner->outer->rules;
     script->prefix = inner->prefix;
     brief_free(&inner->brief);
 }
 
-static void note(Inner *inner, const Variable *variable, Extent extent) {
+void inner_note(Inner *inner, const Variable *variable, Extent extent) {
     extents_note(inner->brief.context, &inner->brief.extents, variable, extent);
 }
 
-static Extent of_numbers(Interval numbers) {
+Extent extent_of_numbers(Interval numbers) {
     Extent extent = NO_EXTENT;
     extent.number = numbers;
     return extent;
@@ -63,7 +52,7 @@ static const Variable *state_named(const Rules *rules, const char *name) {
 
 static void keep_variable(Inner *inner, const Variable *own) {
     const Variable *old = state_named(inner->outer->rules, own->name);
-    note(inner, own, extent_of(&inner->outer->extents, old));
+    inner_note(inner, own, extent_of(&inner->outer->extents, old));
 }
 
 /* New rules raise an error where an assumption fails. A table or a formula proves that none does,
@@ -74,7 +63,7 @@ static bool assumes_nothing(const Rules *rules) {
     return true;
 }
 
-static bool print_inner(Script *script, bool may_search) {
+bool inner_print(Script *script, bool may_search) {
     static MethodPrinter *const methods[] = {
         print_proved_formula, print_period,         print_quick_table, print_window,
         print_capped_kernel,  print_without_totals, print_slow_table};
@@ -86,7 +75,7 @@ static bool print_inner(Script *script, bool may_search) {
     return may_search && assumes_nothing(script->rules) && print_search(script);
 }
 
-static Game game_of(Script *script) {
+Game game_of_script(Script *script) {
     return (Game){script->rules, .game_cache = &script->reduced_rules};
 }
 
@@ -103,17 +92,18 @@ static bool note_ends(Script *script, Inner *inner, const Shrinking *own) {
     Expr *length = arena_copy(
         inner->brief.context, &script->arena,
         &(Expr){EXPR_BUILTIN, .operands = {operands, 1}, .builtin = BUILTIN_LEN}, sizeof(Expr));
-    note(inner, whole, list);
+    inner_note(inner, whole, list);
     if (own->merges)
-        note(inner, rules->params.at[whole->index + 1],
-             extent_of_arithmetic(EXPR_MULTIPLY, list.number, *extent_length(&list, 1)));
+        inner_note(inner, rules->params.at[whole->index + 1],
+                   extent_of_arithmetic(EXPR_MULTIPLY, list.number, *extent_length(&list, 1)));
     for (size_t i = 0, ends = 0; i < rules->state.count; i++) {
         if (state_named(old, rules->state.at[i]->name)) {
             keep_variable(inner, rules->state.at[i]);
         } else if (!ends++ && own->moves_front) {
-            note(inner, rules->state.at[i], of_numbers((Interval){0, 0}));
+            inner_note(inner, rules->state.at[i], extent_of_numbers((Interval){0, 0}));
         } else {
-            note(inner, rules->state.at[i], of_numbers(*extent_length(&list, whole->depth)));
+            inner_note(inner, rules->state.at[i],
+                       extent_of_numbers(*extent_length(&list, whole->depth)));
             inner->brief.starts[i] = length;
         }
     }
@@ -152,17 +142,17 @@ bool print_by_ends(Script *script) {
         return false;
     Printer printer = {brief->context, old, shrinking_hooks, .user = &lists};
     print_rules(&printer);
-    Game from = game_of(script), to;
+    Game from = game_of_script(script), to;
     if (!game_rewrite(&printer, &from, NULL, &to) || !to.rules->state.count) return false;
     Inner inner;
-    bool fits = enter(script, to.rules, &inner) && note_ends(script, &inner, lists.at);
+    bool fits = inner_enter(script, to.rules, &inner) && note_ends(script, &inner, lists.at);
     inner.brief.is_asked_once = true;
     inner.brief.asks_score = brief->asks_score;
     script_explain(script,
                    "The list only shrinks at its ends, so indices into it stand for what is left.");
-    fits = fits && print_inner(script, false);
+    fits = fits && inner_print(script, false);
     const char *value = form_function(script), *score = score_function(script);
-    leave(script, &inner);
+    inner_leave(script, &inner);
     if (fits) print_ends_function(script, to.rules, lists.at, form_function(script), value);
     if (fits && brief->asks_score)
         print_ends_function(script, to.rules, lists.at, score_function(script), score);
@@ -174,7 +164,7 @@ bool print_by_ends(Script *script) {
 bool print_without_totals(Script *script) {
     const Brief *brief = script->brief;
     const Rules *old = script->rules;
-    Game from = game_of(script), to = {0};
+    Game from = game_of_script(script), to = {0};
     void *self = brief->asks_score || rules_have_list_state(old)
                      ? NULL
                      : totals_reduction.open(brief->context, &from, (Span){0}, &to);
@@ -185,7 +175,7 @@ bool print_without_totals(Script *script) {
     bool fits = position && to.rules->state.count && to.rules->is_scoring;
     const char *value = NULL;
     if (fits) {
-        fits = enter(script, to.rules, &inner);
+        fits = inner_enter(script, to.rules, &inner);
         inner.brief.is_asked_once = brief->is_asked_once;
         for (size_t i = 0; fits && i < to.rules->state.count; i++) {
             const Variable *own = to.rules->state.at[i];
@@ -194,9 +184,9 @@ bool print_without_totals(Script *script) {
         }
         script_explain(script,
                        "Points count as they are earned, so the score is no part of a position.");
-        fits = fits && print_inner(script, false);
+        fits = fits && inner_print(script, false);
         value = form_function(script);
-        leave(script, &inner);
+        inner_leave(script, &inner);
     }
     if (fits) {
         open_function(script, form_function(script), "");
@@ -216,135 +206,4 @@ bool print_without_totals(Script *script) {
     }
     memory_free(brief->context, self);
     return fits;
-}
-
-/* ---- A list of pieces ---- */
-
-/* Enters the rules of a piece, if one list holds pieces that are numbers or short rows. */
-static bool enter_pieces(Script *script, PieceForm form, PieceRules *pieces, Inner *inner) {
-    const Brief *brief = script->brief;
-    const Rules *old = script->rules;
-    if (old->state.count != 1 || !old->state.at[0]->depth || old->state.at[0]->depth > 2)
-        return false;
-    Extent list = extent_of(&brief->extents, old->state.at[0]);
-    Interval width = old->state.at[0]->depth == 2 ? *extent_length(&list, 1) : (Interval){0, 0};
-    const Expr *start = brief_start(brief, old->state.at[0]);
-    bool is_a_range = start && start->kind == EXPR_RANGE; /* and so has no value twice */
-    Game from = game_of(script);
-    if (width.low != width.high || width.high > WIDEST_ROW ||
-        (old->state.at[0]->depth == 2 && !width.high) ||
-        !piece_rules_make(brief->context, &from, form, (size_t)width.high, pieces) ||
-        pieces->filter || (pieces->is_chosen_by_value && !is_a_range) ||
-        (form == AS_PARTS && (pieces->has_mark || !pieces->game.rules->allows_grundy)))
-        return false;
-    for (size_t i = 0; i < old->end_rule_count; i++)
-        if (!expr_says_empty(old->end_rules[i].condition, old->state.at[0])) return false;
-    Variables state = pieces->game.rules->state;
-    enter(script, pieces->game.rules, inner);
-    for (size_t i = 0; i < state.count; i++)
-        note(inner, state.at[i],
-             of_numbers(!i && pieces->has_mark ? (Interval){0, 0}
-                        : i + 1 == state.count && pieces->has_index
-                            ? (Interval){0, extent_length(&list, old->state.at[0]->depth)->high}
-                            : list.number));
-    return true;
-}
-
-/* The arguments for piece `_i` of the list. */
-static const char *spell_piece(Script *script, const PieceRules *pieces) {
-    const char *words = pieces->has_mark ? "0, " : "";
-    for (size_t i = 0; i < (pieces->width ? pieces->width : 1); i++)
-        words = spelt(script, pieces->width ? "%s%s%s[_i][%d]" : "%s%s%s[_i]", words, i ? ", " : "",
-                      *script->state, (int64_t)i);
-    return spelt(script, pieces->has_index ? "%s, _i" : "%s", words);
-}
-
-bool print_by_pieces(Script *script) {
-    PieceRules pieces;
-    Inner inner;
-    if (brief_has_whole_sums(script->brief) || !enter_pieces(script, AS_PARTS, &pieces, &inner))
-        return false;
-    inner.brief.kind = ZM_GRUNDY;
-    inner.brief.has_sums = true;
-    script_explain(script, "Each element of the list is a game of its own.");
-    bool fits = context_ok(inner.brief.context) && print_inner(script, true);
-    const char *value = form_function(script);
-    leave(script, &inner);
-    if (!fits) return false;
-    script->numbers_parts = false;
-    script->form = FORM_GRUNDY;
-    open_function(script, form_function(script), "");
-    say(script, "return xor(%s(%s) for _i in indices(%s))\n", value, spell_piece(script, &pieces),
-        *script->state);
-    close_block(script);
-    return true;
-}
-
-/* ---- Picking in turns ---- */
-
-/* Whether an item can be taken by both players or by neither, and only once. */
-static bool is_taken_once(const Brief *brief) {
-    Skeleton skeleton;
-    bool holds = skeleton_open(&skeleton, brief) && !skeleton.has_listed_argument;
-    const Model *model = &skeleton.model;
-    const Term *can_move = holds ? model_can_move(model) : NULL, *other[DIMENSION_LIMIT + 1] = {0};
-    holds = holds && !(can_move->variables & skeleton_unknown_bits(&skeleton, false));
-    if (holds && brief->rules->is_partisan) {
-        const Term *turn = skeleton_term(&skeleton, NULL);
-        other[turn->number] = term_subtract(model->terms, term_number(model->terms, 1), turn);
-        holds = skeleton_rules_out(
-            &skeleton,
-            term_differs(model->terms, can_move,
-                         term_substitute(model->terms, can_move, other, DIMENSION_LIMIT)));
-    }
-    for (size_t i = 0; holds && i < model->transition_count; i++) {
-        const Transition *own = &model->transitions[i];
-        holds = skeleton_rules_out(&skeleton,
-                                   model_move(model, own, model_after(model, own, can_move)));
-    }
-    skeleton_close(&skeleton);
-    return holds;
-}
-
-static void note_reward(Script *script, const Played *played, void *user) {
-    (void)user;
-    say(script, "_best = max(_best, %s - %s)\n", played->gain ? played->gain : "0",
-        played->give ? played->give : "0");
-}
-
-bool print_picking(Script *script) {
-    PieceRules pieces;
-    Inner inner;
-    if (script->brief->kind != ZM_MARGIN || script->brief->asks_score ||
-        !enter_pieces(script, AS_WHOLE, &pieces, &inner))
-        return false;
-    bool fits = context_ok(inner.brief.context) && is_taken_once(&inner.brief),
-         is_partisan = script->rules->is_partisan;
-    if (fits) {
-        say(script, "param no_reward = -9223372036854775807\n# What taking one item is worth to "
-                    "the player.\n");
-        open_function(script, "reward", "");
-        say(script, "_best = no_reward\n");
-        script_moves(script, NULL, NULL, note_reward, NULL);
-        say(script, "return _best\n");
-        close_block(script);
-    }
-    leave(script, &inner);
-    if (!fits) return false;
-    script->form = FORM_MARGIN;
-    open_function(script, form_function(script), "");
-    const char *piece = spell_piece(script, &pieces);
-    say(script,
-        "_items = []\nfor _i in indices(%s):\n    _mine = reward(%s%s)\n    _theirs = "
-        "reward(%s%s)\n"
-        "    if _mine != no_reward: _items += [[0 - _mine - _theirs, _mine, _theirs]]\n"
-        "_items = sorted(_items)\n"
-        "return sum(0 - _items[_k][2] if _k %% 2 else _items[_k][1] for _k in indices(_items))\n",
-        *script->state, piece, is_partisan ? ", _turn" : "", piece,
-        is_partisan ? ", 1 - _turn" : "");
-    close_block(script);
-    script_explain(
-        script, "Taking an item also denies it to the other player, so by an exchange argument the "
-                "items go in order of the sum of the two rewards.");
-    return true;
 }

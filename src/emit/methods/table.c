@@ -153,7 +153,7 @@ static void print_fill(Script *script, const Table *table) {
         const FrameAxis *axis = &table->frame.axes[i / 2];
         const char *end = axis->ends[i % 2]->kind == TERM_NUMBER
                               ? script->state[axis->variable->index]
-                              : spell_end(script, table, i / 2, i % 2);
+                              : spell_end(script, table, i / 2, (int)(i % 2));
         outside = spelt(script,
                         i % 2      ? "%s or %s > %d"
                         : *outside ? "%s or %s < %d"

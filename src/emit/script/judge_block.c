@@ -256,9 +256,9 @@ bool print_in_judge(Script *script, const Stmt *stmt) {
 static void print_entry(Script *script) {
     const Entry *entry = &script->entry;
     const char *arguments = "", *examples = "";
-    bool has_params = false;
+    bool starts_afresh = script->brief->is_asked_once;
     for (size_t i = 0; i < script->rules->params.count; i++)
-        has_params |= script->brief->sources[i] == PARAM_IS_SHARED;
+        starts_afresh |= script->brief->sources[i] == PARAM_IS_SHARED;
     for (size_t i = 0; i < entry->count; i++) {
         const char *example = "0";
         for (int depth = 0; depth < entry->arguments[i].depth; depth++)
@@ -268,7 +268,7 @@ static void print_entry(Script *script) {
         examples = spelt(script, i ? "%s, %s" : "%s%s", examples, example);
     }
     say(script, "judge:\n    _ = entry(%s)\ndef entry(%s):\n", examples, arguments);
-    if (has_params) say(script, "    _ = forget()\n");
+    if (starts_afresh) say(script, "    _ = forget()\n");
     say(script, "%b%b", entry->setup, entry->body);
 }
 

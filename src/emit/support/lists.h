@@ -18,9 +18,8 @@ static void release(void ***mark) {
     }
 }
 
-/* Frees the temporary lists that are made from here to the end of the block. */
-#define SCRATCH(level)                                                                             \
-    __attribute__((cleanup(release), unused)) void **scratch_##level = newest_block
+/* At the end of its block, a mark frees the temporary lists that were made after it. */
+#define MARK __attribute__((cleanup(release), unused))
 
 static void *resized(List *list, void *items, size_t size) {
     size_t bytes = (size_t)list->room * size;

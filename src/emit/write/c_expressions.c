@@ -1,24 +1,22 @@
 /* Expressions in C. A comprehension, a fold or a written-out list first writes statements. */
 #include <inttypes.h>
 
-#include "emit/write/writer.h"
-
-enum { MOST_COMPARISONS = 8 };
+#include "emit/write/c_writer.h"
 
 static Interval numbers(const Writer *writer, const Expr *expr) {
     return number_of(&writer->extents, expr);
 }
 
-static const char *text_of(Writer *writer, const Expr *expr) {
+const char *c_text(Writer *writer, const Expr *expr) {
     return c_expr(writer, expr).text;
 }
 
-static Code allocating(Writer *writer, const char *text) {
+Code c_allocating(Writer *writer, const char *text) {
     writer->allocates = true;
     return atom(text);
 }
 
-static const char *hold(Writer *writer, Code code, int depth, const char *wish) {
+const char *c_hold(Writer *writer, Code code, int depth, const char *wish) {
     const char *name = fresh(writer, wish);
     line(writer, "%s %s = %s;", c_type(depth), name, code.text);
     return name;
@@ -29,16 +27,16 @@ const char *c_named(Writer *writer, const Expr *expr, const char *wish) {
     Code code = c_expr(writer, expr);
     return expr->kind == EXPR_VARIABLE || expr->kind == EXPR_NUMBER
                ? bound(writer, code, ATOM)
-               : hold(writer, code, expr->depth, wish);
+               : c_hold(writer, code, expr->depth, wish);
 }
 
-static const char *copied(Writer *writer, const char *list) {
-    return allocating(writer, format(writer, "copy(%s)", list)).text;
+const char *c_copied(Writer *writer, const char *list) {
+    return c_allocating(writer, format(writer, "copy(%s)", list)).text;
 }
 
 const char *c_kept(Writer *writer, const Expr *expr, const Variable *keeper) {
-    const char *text = text_of(writer, expr);
-    return expr->depth && needs_copy(writer, expr, keeper) ? copied(writer, text) : text;
+    const char *text = c_text(writer, expr);
+    return expr->depth && needs_copy(writer, expr, keeper) ? c_copied(writer, text) : text;
 }
 
 static Code of_number(Writer *writer, const Expr *expr) {
@@ -135,7 +133,7 @@ static void write_branch(Writer *writer, const char *name, Branch branch) {
     line(writer, "    %s = %s;", name, branch.code.text);
 }
 
-static Code as_bit(Writer *writer, Code code) {
+Code c_bit(Writer *writer, Code code) {
     return code.binding >= COMPARISON && code.binding < CHOICE
                ? code
                : binary(writer, EXPR_NOT_EQUAL, code, atom("0"));
@@ -145,8 +143,8 @@ static Code of_logic(Writer *writer, const Expr *expr) {
     Code left = c_truth(writer, expr->operands.at[0]);
     Branch right = branch_of(writer, expr->operands.at[1], true);
     if (!*right.lines) return binary(writer, expr->kind, left, right.code);
-    const char *name = hold(writer, as_bit(writer, left), 0, "holds");
-    right.code = as_bit(writer, right.code);
+    const char *name = c_hold(writer, c_bit(writer, left), 0, "holds");
+    right.code = c_bit(writer, right.code);
     line(writer, "if (%s%s) {", expr->kind == EXPR_OR ? "!" : "", name);
     write_branch(writer, name, right);
     line(writer, "}");
@@ -173,188 +171,7 @@ static Code of_conditional(Writer *writer, const Expr *expr) {
     return atom(name);
 }
 
-/* ---- Loops ---- */
-
-static bool is_costly(const Expr *expr, const void *unused) {
-    (void)unused;
-    return expr->kind == EXPR_CALL || expr->kind == EXPR_BUILTIN ? !expr_is_call(expr, BUILTIN_LEN)
-                                                                 : expr->kind == EXPR_COMPREHENSION;
-}
-
-static Code give_to(Writer *writer, const Variable *variable, Code element) {
-    if (!variable || !note_of(writer, variable)->is_used) return element;
-    Note *note = note_of(writer, variable);
-    if (variable->depth && note->is_edited) element.text = copied(writer, element.text);
-    if (note->name)
-        line(writer, "%s = %s;", note->name, element.text);
-    else
-        line(writer, "%s %s = %s;", c_type(variable->depth), declare_variable(writer, variable),
-             element.text);
-    return element;
-}
-
-static Code open_range(Writer *writer, const Expr *range, const Variable *variable,
-                       const char *guard, const Block *body) {
-    const Expr *low = range->operands.at[0], *high = range->operands.at[1];
-    bool is_short_of = high->kind == EXPR_SUBTRACT && expr_is_number(high->operands.at[1], 1);
-    if (is_short_of) high = high->operands.at[0];
-    const char *first = text_of(writer, low);
-    Code end = c_expr(writer, high);
-    const char *last = expr_contains(high, is_costly, NULL) || (body && block_disturbs(*body, high))
-                           ? hold(writer, end, 0, "last")
-                           : bound(writer, end, SUM);
-    writer->names_before_loop = writer->names.count;
-    bool counts =
-        variable && !note_of(writer, variable)->name && !(body && block_stores(*body, variable));
-    const char *name = counts ? declare_variable(writer, variable) : fresh(writer, "i");
-    line(writer, "for (long long %s = %s; %s%s %s %s; %s++) {", name, first, guard, name,
-         is_short_of ? "<" : "<=", last, name);
-    writer->indent++;
-    return give_to(writer, counts ? NULL : variable, atom(name));
-}
-
-Code c_open_loop(Writer *writer, const Expr *list, const Variable *variable, const char *guard,
-                 const Block *body) {
-    list = plain(list);
-    if (falling_range(list) && variable && !strstr(variable->name, "_ul")) { /* a method's own */
-        Expr *const *ends = falling_range(list)->operands.at;
-        const char *first = text_of(writer, ends[1]), *last = c_named(writer, ends[0], "last");
-        writer->names_before_loop = writer->names.count;
-        const char *name = declare_variable(writer, variable);
-        line(writer, "for (long long %s = %s; %s%s >= %s; %s--) {", name, first, guard, name, last,
-             name);
-        writer->indent++;
-        return atom(name);
-    }
-    if (list->kind == EXPR_RANGE) return open_range(writer, list, variable, guard, body);
-    Expr *const *at = list->operands.at;
-    int64_t first = 0, step = 1;
-    if (list->kind == EXPR_SLICE && !at[2] && at[3] && at[3]->kind == EXPR_NUMBER &&
-        at[3]->number > 0 && at[3]->number < INT32_MAX &&
-        (!at[1] || (at[1]->kind == EXPR_NUMBER && (uint64_t)at[1]->number < INT32_MAX))) {
-        first = at[1] ? at[1]->number : 0, step = at[3]->number;
-        list = at[0];
-    }
-    const char *name =
-        body && block_disturbs(*body, list)
-            ? hold(writer, atom(copied(writer, text_of(writer, list))), list->depth, "items")
-            : c_named(writer, list, "items");
-    writer->names_before_loop = writer->names.count;
-    const char *index = fresh(writer, "i");
-    line(writer, "for (long long %s = %" PRId64 "; %s%s < %s.len; %s%s) {", index, first, guard,
-         index, name, index, step > 1 ? format(writer, " += %" PRId64, step) : "++");
-    writer->indent++;
-    return give_to(writer, variable,
-                   atom(format(writer, "%s.%s[%s]", name, list->depth > 1 ? "row" : "at", index)));
-}
-
-typedef struct {
-    Scope scope;
-    int indent;
-    Code element;
-} Elements;
-
-/* The lines that follow, until close_elements, run for each element. */
-static Elements open_elements(Writer *writer, const Expr *list, const char *guard) {
-    Elements elements = {scope_begin(writer), writer->indent, {0}};
-    if (list->kind != EXPR_COMPREHENSION) {
-        elements.element = c_open_loop(writer, list, NULL, guard, NULL);
-        return elements;
-    }
-    for (const Loop *loop = list->loops.at; loop < list->loops.at + list->loops.count; loop++) {
-        const Expr *source = loop->source;
-        if (source->kind == EXPR_LIST && source->operands.count == 1 &&
-            note_of(writer, loop->variable)->is_used)
-            give_to(writer, loop->variable, c_expr(writer, source->operands.at[0]));
-        else
-            c_open_loop(writer, source, loop->variable, guard, NULL);
-        if (!loop->filter) continue;
-        line(writer, "if (%s) {", c_condition(writer, loop->filter));
-        writer->indent++;
-    }
-    elements.element = c_expr(writer, list->operands.at[0]);
-    return elements;
-}
-
-static void close_elements(Writer *writer, Elements elements) {
-    while (writer->indent > elements.indent) {
-        writer->indent--;
-        close_brace(writer);
-    }
-    /* Its names stay taken, as some were declared outside the braces. */
-    elements.scope.names = writer->names.count;
-    scope_end(writer, elements.scope);
-}
-
-static Code of_fold(Writer *writer, const Expr *call) {
-    static const struct {
-        const char *name, *start;
-    } folds[] = {[BUILTIN_SUM] = {"sum", "0"},
-                 [BUILTIN_XOR] = {"bits", "0"},
-                 [BUILTIN_MIN] = {"low", "9223372036854775807"},
-                 [BUILTIN_MAX] = {"high", "-9223372036854775807 - 1"},
-                 [BUILTIN_ANY] = {"any", "0"},
-                 [BUILTIN_ALL] = {"all", "1"}};
-    Builtin builtin = call->builtin;
-    const char *name = hold(writer, atom(folds[builtin].start), 0, folds[builtin].name);
-    bool is_test = builtin == BUILTIN_ANY || builtin == BUILTIN_ALL;
-    Elements elements = open_elements(
-        writer, plain(call->operands.at[0]),
-        is_test ? format(writer, "%s%s && ", builtin == BUILTIN_ANY ? "!" : "", name) : "");
-    Code element = elements.element;
-    if (is_test)
-        line(writer, "%s = %s;", name, as_bit(writer, element).text);
-    else if (builtin == BUILTIN_MIN || builtin == BUILTIN_MAX ||
-             (builtin == BUILTIN_SUM && extent_of(&writer->extents, call).may_overflow))
-        line(writer, "%s = %s(%s, %s);", name,
-             builtin == BUILTIN_SUM   ? "add"
-             : builtin == BUILTIN_MIN ? "least"
-                                      : "most",
-             name, element.text);
-    else
-        line(writer, "%s %c= %s;", name, builtin == BUILTIN_SUM ? '+' : '^', element.text);
-    close_elements(writer, elements);
-    return atom(name);
-}
-
-static Code of_membership(Writer *writer, const Expr *wanted, const Expr *list) {
-    Code value = atom(c_named(writer, wanted, "wanted"));
-    Expr *const *at = list->operands.at;
-    if (list->kind == EXPR_RANGE) {
-        Code above = binary(writer, EXPR_LESS_EQUAL, c_expr(writer, at[0]), value);
-        return binary(writer, EXPR_AND, above,
-                      binary(writer, EXPR_LESS_EQUAL, value, c_expr(writer, at[1])));
-    }
-    bool is_short =
-        list->kind == EXPR_LIST && list->operands.count && list->operands.count <= MOST_COMPARISONS;
-    for (size_t i = 0; is_short && i < list->operands.count; i++)
-        is_short = at[i]->kind == EXPR_NUMBER;
-    Code found = {0};
-    for (size_t i = 0; is_short && i < list->operands.count; i++) {
-        Code equal = binary(writer, EXPR_EQUAL, value, c_expr(writer, at[i]));
-        found = i ? binary(writer, EXPR_OR, found, equal) : equal;
-    }
-    if (is_short) return found;
-    const char *name = hold(writer, atom("0"), 0, "found");
-    Elements elements = open_elements(writer, list, format(writer, "!%s && ", name));
-    if (wanted->depth)
-        line(writer, "%s = compare(%s, %s) == 0;", name, value.text, elements.element.text);
-    else
-        line(writer, "%s = %s;", name, binary(writer, EXPR_EQUAL, value, elements.element).text);
-    close_elements(writer, elements);
-    return atom(name);
-}
-
 /* ---- Lists ---- */
-
-static Code of_gathered(Writer *writer, const Expr *list) {
-    const char *name = hold(writer, allocating(writer, "new_list()"), list->depth, "list");
-    Elements elements = open_elements(writer, list, "");
-    line(writer, list->depth > 1 ? "push_row(&%s, %s);" : "push(&%s, %s);", name,
-         elements.element.text);
-    close_elements(writer, elements);
-    return atom(name);
-}
 
 /* One of numbers alone is static, and is never edited. */
 static Code of_written_list(Writer *writer, const Expr *list) {
@@ -368,7 +185,7 @@ static Code of_written_list(Writer *writer, const Expr *list) {
                        !i       ? ""
                        : i % 16 ? ", "
                                 : ",\n",
-                       text_of(writer, list->operands.at[i]));
+                       c_text(writer, list->operands.at[i]));
     }
     const char *name = fresh(writer, "written");
     line(writer, "%s%s %s[] = {%s};", is_constant ? "static " : "", c_type(list->depth - 1), name,
@@ -376,7 +193,7 @@ static Code of_written_list(Writer *writer, const Expr *list) {
     const char *view =
         format(writer, "%s(%s, %zu)", list->depth > 1 ? "view_rows" : "view", name, count);
     return is_constant ? atom(view)
-                       : allocating(writer, format(writer, "join(%s, new_list())", view));
+                       : c_allocating(writer, format(writer, "join(%s, new_list())", view));
 }
 
 bool c_is_small(const Writer *writer, const Variable *array) {
@@ -391,7 +208,7 @@ static Code of_element(Writer *writer, const Expr *expr) {
                            ? c_named(writer, expr->operands.at[0], "items")
                            : bound(writer, c_expr(writer, expr->operands.at[0]), ATOM);
     const char *place = is_from_end ? format(writer, "%s.len - %" PRId64, list, -index->number)
-                                    : text_of(writer, index);
+                                    : c_text(writer, index);
     if (is_array(target_root(expr)))
         return (Code){format(writer, "%s[%s]", list, place), ATOM,
                       c_is_small(writer, target_root(expr))};
@@ -403,18 +220,18 @@ static Code of_element(Writer *writer, const Expr *expr) {
 
 static Code of_slice(Writer *writer, const Expr *expr) {
     Expr *const *at = expr->operands.at;
-    const char *list = text_of(writer, at[0]), *ends[2];
+    const char *list = c_text(writer, at[0]), *ends[2];
     for (int i = 0; i < 2; i++) {
         const Expr *end = at[i + 1];
         ends[i] = !end ? "OPEN_END"
                   : end->kind == EXPR_NUMBER || numbers(writer, end).low >= 0
-                      ? text_of(writer, end)
-                      : format(writer, "not_negative(%s)", text_of(writer, end));
+                      ? c_text(writer, end)
+                      : format(writer, "not_negative(%s)", c_text(writer, end));
     }
     if (!at[3])
         return atom(format(writer, "slice(%s, %s, %s)", list, at[1] ? ends[0] : "0", ends[1]));
-    return allocating(writer, format(writer, "stepped(%s, %s, %s, %s)", list, ends[0], ends[1],
-                                     text_of(writer, at[3])));
+    return c_allocating(writer, format(writer, "stepped(%s, %s, %s, %s)", list, ends[0], ends[1],
+                                       c_text(writer, at[3])));
 }
 
 static Code of_builtin(Writer *writer, const Expr *call) {
@@ -423,15 +240,15 @@ static Code of_builtin(Writer *writer, const Expr *call) {
         return c_expr(writer, list);
     if (call->builtin == BUILTIN_LEN)
         return atom(format(writer, "%s.len", bound(writer, c_expr(writer, list), ATOM)));
-    if (call->builtin != BUILTIN_SORTED) return of_fold(writer, call);
-    return allocating(writer, format(writer, "sorted(%s)", text_of(writer, list)));
+    if (call->builtin != BUILTIN_SORTED) return c_fold(writer, call);
+    return c_allocating(writer, format(writer, "sorted(%s)", c_text(writer, list)));
 }
 
 static Code of_call(Writer *writer, const Expr *call) {
     const char *arguments = "";
     for (size_t i = 0; i < call->operands.count; i++)
         arguments = format(writer, "%s%s%s", arguments, i ? ", " : "",
-                           text_of(writer, call->operands.at[i]));
+                           c_text(writer, call->operands.at[i]));
     const Note *note = note_of(writer, call->function);
     writer->allocates |= call->depth > 0;
     return atom(
@@ -439,9 +256,9 @@ static Code of_call(Writer *writer, const Expr *call) {
 }
 
 static Code of_two_lists(Writer *writer, const char *function, const Expr *expr) {
-    const char *first = text_of(writer, expr->operands.at[0]);
-    return allocating(writer, format(writer, "%s(%s, %s)", function, first,
-                                     text_of(writer, expr->operands.at[1])));
+    const char *first = c_text(writer, expr->operands.at[0]);
+    return c_allocating(writer, format(writer, "%s(%s, %s)", function, first,
+                                       c_text(writer, expr->operands.at[1])));
 }
 
 Code c_expr(Writer *writer, const Expr *expr) {
@@ -451,7 +268,7 @@ Code c_expr(Writer *writer, const Expr *expr) {
     switch (expr->kind) {
     case EXPR_NUMBER: return of_number(writer, expr);
     case EXPR_VARIABLE: return atom(note_of(writer, expr->variable)->name);
-    case EXPR_NEGATE: return atom(format(writer, "subtract(0, %s)", text_of(writer, at[0])));
+    case EXPR_NEGATE: return atom(format(writer, "subtract(0, %s)", c_text(writer, at[0])));
     case EXPR_INVERT:
         return (Code){format(writer, "~(long long)%s", bound(writer, c_expr(writer, at[0]), UNARY)),
                       UNARY, false};
@@ -461,10 +278,10 @@ Code c_expr(Writer *writer, const Expr *expr) {
     case EXPR_AND:
     case EXPR_OR: return of_logic(writer, expr);
     case EXPR_CONDITIONAL: return of_conditional(writer, expr);
-    case EXPR_IN: return of_membership(writer, at[0], plain(at[1]));
+    case EXPR_IN: return c_membership(writer, at[0], plain(at[1]));
     case EXPR_LIST: return of_written_list(writer, expr);
     case EXPR_RANGE:
-    case EXPR_COMPREHENSION: return of_gathered(writer, expr);
+    case EXPR_COMPREHENSION: return c_gathered(writer, expr);
     case EXPR_INDEX: return of_element(writer, expr);
     case EXPR_SLICE: return of_slice(writer, expr);
     case EXPR_CONCAT: return of_two_lists(writer, "join", expr);

@@ -1,5 +1,5 @@
 /* Statements and functions in C, and the C++ class around them. */
-#include "emit/write/writer.h"
+#include "emit/write/c_writer.h"
 
 static void write_statements(Writer *writer, Block block);
 
@@ -142,7 +142,8 @@ static void write_with_scratch(Writer *writer, Block block, size_t outer_variabl
     writer->indent--;
     const char *body = body_of(writer, block);
     writer->indent++;
-    if (writer->allocates && may_free) line(writer, "SCRATCH(%d);", writer->indent);
+    if (writer->allocates && may_free)
+        line(writer, "MARK void **mark%d_ = newest_block;", writer->indent);
     text_add(writer->context, &writer->text, "%s", body);
     writer->allocates = outer_allocates || (writer->allocates && !may_free);
 }
@@ -294,7 +295,8 @@ static void write_function(Writer *writer, const Function *function) {
     if (!always_returns(function->body) && !strstr(head, "static void "))
         line(writer, function->depth ? "return view(0, fail());" : "return fail();");
     const char *body = end_aside(writer, outer);
-    if (writer->allocates && !function->depth) line(writer, "SCRATCH(%d);", writer->indent);
+    if (writer->allocates && !function->depth)
+        line(writer, "MARK void **mark%d_ = newest_block;", writer->indent);
     writer->indent--;
     line(writer, "%s}\n", body);
     scope_end(writer, scope);
@@ -354,7 +356,7 @@ static void write_class(Writer *writer, const Entry *entry, const char *method) 
     const char *call = note_of(writer, writer->entry)->name;
     line(writer, "template <class Call> static auto answer(Call call) -> decltype(call()) {");
     writer->indent++;
-    line(writer, "SCRATCH(%d);", writer->indent);
+    line(writer, "MARK void **mark%d_ = newest_block;", writer->indent);
     write_constants(writer);
     writer->indent--;
     line(writer, "    return call();\n}\n\n} // namespace zermelo\n");

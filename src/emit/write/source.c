@@ -52,11 +52,13 @@ static const char *reader_file(const Brief *brief, const Rules *rules) {
                                           "list_goes_on",   "read_letter"};
     bool is_c = brief->language == LANGUAGE_C;
     if (brief->class_method) return is_c ? "src/emit/support/class.hpp" : NULL;
-    bool is_general =
-        !is_c && (calls(rules, "more") || block_contains(rules->judge, reads_lists, NULL));
+    bool is_general = false;
     for (size_t i = 0; i < COUNT_OF(general); i++) is_general |= calls(rules, general[i]);
     if (is_c) return is_general ? "src/emit/support/read_any.h" : "src/emit/support/read_numbers.h";
-    return is_general ? "src/emit/support/read_any.py" : "src/emit/support/read_numbers.py";
+    if (is_general) return "src/emit/support/read_any.py";
+    return calls(rules, "more") || block_contains(rules->judge, reads_lists, NULL)
+               ? "src/emit/support/read_lists.py"
+               : "src/emit/support/read_numbers.py";
 }
 
 /* A function of one short statement takes one line, and only long ones have a gap after them. */

@@ -127,24 +127,7 @@ void close_brace(Writer *writer);
 Text begin_aside(Writer *writer);
 const char *end_aside(Writer *writer, Text outer);
 
-/* ---- c_expressions.c, c_statements.c and python.c ---- */
-
-/* May first write statements. */
-Code c_expr(Writer *writer, const Expr *expr);
-Code c_truth(Writer *writer, const Expr *expr);
-const char *c_condition(Writer *writer, const Expr *expr);
-/* Likewise, as a name or a number that may be repeated. */
-const char *c_named(Writer *writer, const Expr *expr, const char *wish);
-const char *c_kept(Writer *writer, const Expr *expr, const Variable *keeper);
-/* Opens a loop that gives the variable, which may be NULL, each element of the list. `guard` is
- * empty or ends in "&& ". Gives the element. `body` is NULL in a comprehension. */
-Code c_open_loop(Writer *writer, const Expr *list, const Variable *variable, const char *guard,
-                 const Block *body);
-/* Whether it is an array whose cells fit a byte. */
-bool c_is_small(const Writer *writer, const Variable *array);
-static inline const char *c_type(int depth) {
-    return depth ? "List" : "long long";
-}
+/* ---- c_statements.c and python.c ---- */
 
 /* Each adds the script's own code. `entry` is NULL for a whole program. */
 void write_c(Writer *writer, const Entry *entry, const char *method);

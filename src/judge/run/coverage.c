@@ -6,7 +6,7 @@ enum { SKIPS_SHOWN = 4 };
 
 bool coverage_open(Coverage *coverage, Context *context, const Layout *layout) {
     *coverage = (Coverage){.context = context, .layout = layout};
-    coverage->extents = memory_new(context, layout_site_count(layout), sizeof(Extent));
+    coverage->extents = memory_new(context, layout_site_count(layout), sizeof(Stretch));
     return coverage->extents != NULL;
 }
 
@@ -19,13 +19,13 @@ static void widen(Interval *interval, Interval other) {
     if (other.high > interval->high) interval->high = other.high;
 }
 
-static void measure(const Sample *sample, Extent *extents) {
+static void measure(const Sample *sample, Stretch *extents) {
     for (size_t i = 0; i < sample->choices.count; i++) {
         const Choice *choice = &sample->choices.at[i];
         if (choice->site == NO_SITE) continue;
-        Extent *extent = &extents[choice->site];
+        Stretch *extent = &extents[choice->site];
         Interval value = {choice->value, choice->value};
-        if (!extent->is_seen) *extent = (Extent){true, value, choice->range};
+        if (!extent->is_seen) *extent = (Stretch){true, value, choice->range};
         widen(&extent->seen, value);
         widen(&extent->allowed, choice->range);
     }
@@ -41,7 +41,7 @@ size_t coverage_count(const Coverage *coverage) {
            coverage->counts[STAGE_LIMITS];
 }
 
-static void write_extent(Context *context, const ReadItem *item, size_t part, const Extent *extent,
+static void write_extent(Context *context, const ReadItem *item, size_t part, const Stretch *extent,
                          bool shows_allowed, Text *text) {
     Interval seen = extent->seen;
     static const char *const before[] = {"", "len(", "len("}, *const after[] = {"", ")", "[i])"};
@@ -56,14 +56,14 @@ static void write_extent(Context *context, const ReadItem *item, size_t part, co
 }
 
 /* Writes nothing, not even the label, if the input has no numbers. */
-static void write_extents(const Coverage *coverage, const Extent *extents, const char *label,
+static void write_extents(const Coverage *coverage, const Stretch *extents, const char *label,
                           Text *text) {
     const Layout *layout = coverage->layout;
     static const size_t parts[] = {SITE_LENGTH, SITE_ROW_LENGTH, SITE_VALUES};
     for (size_t i = 0; i < layout->item_count; i++) {
         const ReadItem *item = layout->items[i].item;
         for (size_t p = 0; p < COUNT_OF(parts); p++) {
-            const Extent *extent = &extents[site_of(item, parts[p])];
+            const Stretch *extent = &extents[site_of(item, parts[p])];
             bool is_numeric =
                 parts[p] != SITE_VALUES || !(item->domain.is_text || item->domain.members);
             if (!extent->is_seen || !is_numeric) continue;
@@ -78,7 +78,7 @@ static void write_extents(const Coverage *coverage, const Extent *extents, const
 bool coverage_skip(Coverage *coverage, const Sample *sample, const char *fault) {
     Context *context = coverage->context;
     if (coverage->skipped++ >= SKIPS_SHOWN) return true;
-    Extent *extents = memory_new(context, layout_site_count(coverage->layout), sizeof *extents);
+    Stretch *extents = memory_new(context, layout_site_count(coverage->layout), sizeof *extents);
     if (!extents) return false;
     measure(sample, extents);
     text_add(context, &coverage->notes, "%s: an input", fault ? "rules fail on" : "out of reach");

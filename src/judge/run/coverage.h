@@ -8,12 +8,12 @@ typedef enum { STAGE_TINY, STAGE_RANDOM, STAGE_LIMITS, STAGE_COUNT } Stage;
 typedef struct {
     bool is_seen;
     Interval seen, allowed;
-} Extent;
+} Stretch;
 
 typedef struct {
     Context *context;
     const Layout *layout;
-    Extent *extents; /* by site */
+    Stretch *extents; /* by site */
     size_t counts[STAGE_COUNT];
     bool is_exhaustive;
     size_t skipped;

@@ -5,8 +5,8 @@
 enum { LONG_INPUT = 400 }; /* bytes, past which the plain report may cut it short */
 
 static int print_as_json(const zm_report *result) {
-    json_t *object = json_pack("{sssI}", "verdict", verdict_name(result->verdict), "tests",
-                               (json_int_t)result->tests);
+    json_t *object = json_pack("{sssIsb}", "verdict", verdict_name(result->verdict), "tests",
+                               (json_int_t)result->tests, "limits_reached", result->limits_reached);
     bool has_failed = result->verdict != ZM_AGREES;
     const struct {
         const char *key, *text;
@@ -14,6 +14,7 @@ static int print_as_json(const zm_report *result) {
         bool is_kept_when_empty;
     } fields[] = {{"input", result->input, strlen(result->input), has_failed},
                   {"expected", result->expected, strlen(result->expected), has_failed},
+ {"warnings", result->warnings, strlen(result->warnings), false},
                   {"got", result->got, result->got_length, has_failed},
                   {"cause", result->cause, strlen(result->cause), false},
                   {"explanation", result->explanation, strlen(result->explanation), false},
@@ -41,7 +42,10 @@ static void print_failure(const zm_report *result) {
            result->fully_shrunk ? "The smallest failing input found"
                                 : "Shrinking was cut short at this input");
     print_block("input", result->input, strlen(result->input));
-    print_block("expected", result->expected, strlen(result->expected));
+    if (result->answer_unknown)
+        puts("expected: not known, since the input is past the solver's reach");
+    else
+        print_block("expected", result->expected, strlen(result->expected));
     print_block("got", result->got, result->got_length);
     if (*result->entry) printf("from the method %s\n", result->entry);
     if (strlen(result->input) > LONG_INPUT) puts("\n--json gives the input in full.");
@@ -60,14 +64,15 @@ static void print_as_text(const zm_report *result) {
         print_failure(result);
         return;
     }
-    printf("The solution agrees on %zu test%s.\n", result->tests, result->tests == 1 ? "" : "s");
+    printf("The solution agrees on %zu test%s%s.\n", result->tests, result->tests == 1 ? "" : "s",
+           result->limits_reached ? "" : ", but its answers were not compared at all the limits");
     if (*result->entry) printf("    method: %s\n", result->entry);
     print_lines("    ", result->coverage, strlen(result->coverage));
 }
 
 static int run_check(Call *call) {
-    zm_check_options options;
-    if (!read_check_options(call, &options)) return EXIT_USAGE;
+    Examining examining;
+    if (!read_check_options(call, &examining)) return EXIT_USAGE;
     int code = open_game(call);
     if (code != EXIT_ANSWERED) return code;
     if (call->program && call->operand_count)
@@ -77,13 +82,17 @@ static int run_check(Call *call) {
     if ((!path && !call->program) || !no_more_operands(call)) return EXIT_USAGE;
 
     zm_report *result;
-    code = report(call, zm_check(call->game, path, call->program, &options, &result));
+    code = report(call, zm_check_with(call->game, path, call->program, &examining.options, &examining.extras, &result));
     if (code != EXIT_ANSWERED) return code;
     if (result->unproved) notice_unproved();
     if (call->json)
         code = print_as_json(result);
     else
         print_as_text(result);
+    if (!call->json && *result->warnings) {
+        putchar('\n');
+        print_block("warning", result->warnings, strlen(result->warnings));
+    }
     if (code == EXIT_ANSWERED && result->verdict != ZM_AGREES) code = EXIT_WRONG;
     zm_report_free(result);
     return code;
@@ -95,9 +104,10 @@ const Command check_command = {
     .name = "check",
     .summary = "Find the smallest input on which a solution is wrong",
     .usage = "GAME (SOLUTION | -- COMMAND...)",
-    .details = "SOLUTION is a .c, .cpp or .py file, or an executable. A LeetCode-style class\n"
-               "Solution works as pasted. Inputs come from the game's judge block: the tiniest,\n"
-               "then random ones, then the limits. A failing input gives exit code 1.\n"
+    .details = "SOLUTION is a file of C, C++, Python, Java, Rust, Go, JavaScript or TypeScript, or\n"
+               "an executable. A LeetCode class or function works as pasted. Inputs come from the\n"
+               "game's judge block: the tiniest, random ones, the limits, and then those that the\n"
+               "solver finds extreme. A failing input gives exit code 1.\n"
                "\n"
                "The solution runs with your rights, not in a sandbox.",
     .example = "zermelo check king solution.cpp\n"

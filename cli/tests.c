@@ -20,7 +20,7 @@ typedef struct {
     const char *folder;
     bool overwrites;
     size_t wanted;
-    zm_check_options options;
+    Examining examining;
     Target *targets;
     size_t target_count;
     zm_test_set *set;
@@ -100,7 +100,7 @@ static size_t add_test(Batch *batch, zm_test test) {
 static void add_defeats(Batch *batch) {
     for (size_t i = 0; i < batch->target_count; i++) {
         const zm_report *found = batch->targets[i].report;
-        if (found->verdict != ZM_AGREES)
+        if (found->verdict != ZM_AGREES && !found->answer_unknown)
             batch->targets[i].test =
                 add_test(batch, (zm_test){found->input, found->expected, "kill"});
     }
@@ -128,10 +128,10 @@ static int make_batch(Batch *batch) {
     for (size_t i = 0; i < batch->target_count && status == ZM_OK; i++) {
         Target *target = &batch->targets[i];
         target->path = option_nth(call, "kill", i);
-        status = zm_check(call->game, target->path, NULL, &batch->options, &target->report);
+        status = zm_check_with(call->game, target->path, NULL, &batch->examining.options, &batch->examining.extras, &target->report);
     }
     if (status == ZM_OK)
-        status = zm_make_tests(call->game, batch->wanted, batch->options.seed, &batch->set);
+        status = zm_make_tests(call->game, batch->wanted, batch->examining.options.seed, &batch->set);
     if (status == ZM_OK) merge(batch);
     return report(call, status);
 }
@@ -175,6 +175,9 @@ static void print_as_text(const Batch *batch) {
         if (target->test)
             printf("%s: %s on %zu.in\n", target->path, verdict_name(target->report->verdict),
                    target->test);
+        else if (target->report->verdict != ZM_AGREES)
+            printf("%s: %s on an input past the solver's reach; --reference would answer it\n", target->path,
+                   verdict_name(target->report->verdict));
         else
             printf("%s: no input that defeats it was found in %zu tests\n", target->path,
                    target->report->tests);
@@ -195,7 +198,7 @@ static int run_tests(Call *call) {
     Batch batch = {call, option_text(call, "output"),
                    .overwrites = option_text(call, "force") != NULL};
     int64_t count = USUAL_COUNT;
-    if (!read_check_options(call, &batch.options) ||
+    if (!read_check_options(call, &batch.examining) ||
         !option_integer(call, "count", 1, MOST_FILES, &count))
         return EXIT_USAGE;
     int code = open_game(call);

@@ -334,12 +334,22 @@ bool zm_judge_is_unproved(const zm_game *game);
 
 /* A field that is zero takes its default. */
 typedef struct {
-    size_t tests; /* 300 */
+    size_t tests; /* 300, or fewer for a language that is slow to start */
     uint64_t seed;
-    double run_limit; /* seconds for each run of the solution; 2 */
+    double run_limit; /* seconds of CPU time for each run of the solution; 2 */
     bool ignore_case;
     const char *checker; /* a file like the solution's, called as testlib's checkers are */
 } zm_check_options;
+
+/* More for zm_check_with. Set `size` to sizeof(zm_check_extras); a field that is zero is off. */
+typedef struct {
+    size_t size;
+    const char *reference;     /* a solution that is tested first, then trusted past the solver */
+    const char *const *inputs; /* files and folders of the user's own, then NULL */
+    const char *validator;     /* in place of a checker, called as Kattis's output validators are */
+    double seconds;            /* for which to go on with new seeds */
+    size_t run_memory;         /* bytes; a solution that takes more crashes */
+} zm_check_extras;
 
 typedef enum { ZM_AGREES, ZM_WRONG_ANSWER, ZM_CRASH, ZM_TIME_LIMIT } zm_verdict;
 
@@ -356,14 +366,20 @@ typedef struct {
     const char *coverage;    /* the sizes that were tried, and those out of reach */
     const char *entry;       /* the name of the method of a `class Solution`, with no newline */
     bool unproved;
+    bool limits_reached;  /* by inputs whose answers were compared */
+    bool answer_unknown;  /* the failing input is past the solver, so `expected` is "" */
+    const char *warnings; /* what the sanitizers found, whatever the verdict */
 } zm_report;
 
 /* Runs a solution on generated inputs, with the caller's rights and in no sandbox. Give either
- * `path`, a .c, .cpp or .py file or an executable, or `command`, which ends with NULL. A wrong
+ * `path`, a source file or an executable, or `command`, which ends with NULL. A wrong
  * solution is ZM_OK with a verdict; one that does not compile is ZM_INVALID. It forks, and reaps
  * only its own children. */
 zm_status zm_check(zm_game *game, const char *path, const char *const *command,
                    const zm_check_options *options, zm_report **report);
+/* `extras` may be NULL too. */
+zm_status zm_check_with(zm_game *game, const char *path, const char *const *command,
+                        const zm_check_options *options, const zm_check_extras *extras, zm_report **report);
 void zm_report_free(zm_report *report);
 
 typedef struct {

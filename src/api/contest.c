@@ -2,7 +2,7 @@
 #include "judge/run/check.h"
 #include "judge/run/test_data.h"
 
-enum { USUAL_TESTS = 300, MOST_TESTS = 10000000, USUAL_RUN_SECONDS = 2, OUTPUT_SHOWN = 4096 };
+enum { MOST_TESTS = 10000000, USUAL_RUN_SECONDS = 2, OUTPUT_SHOWN = 4096 };
 
 typedef struct {
     zm_report report;
@@ -54,19 +54,28 @@ static zm_report describe(const CheckResult *result) {
                        .explanation = text_string(&result->explanation),
                        .coverage = text_string(&result->coverage),
                        .entry = text_string(&result->entry),
-                       .unproved = result->is_unproved};
+                       .unproved = result->is_unproved,
+ .limits_reached = result->has_reached_limits, .answer_unknown = result->failing.has_no_answer,
+ .warnings = text_string(&result->warnings)};
 }
 
 zm_status zm_check(zm_game *game, const char *path, const char *const *command,
                    const zm_check_options *options, zm_report **report) {
+    return zm_check_with(game, path, command, options, NULL, report);
+}
+
+zm_status zm_check_with(zm_game *game, const char *path, const char *const *command,
+                        const zm_check_options *options, const zm_check_extras *extras, zm_report **report) {
     Context *context = game->context;
     context_enter(context);
     *report = NULL;
-    zm_check_options settings = options ? *options : (zm_check_options){0};
-    if (!settings.tests) settings.tests = USUAL_TESTS;
-    if (!(settings.run_limit > 0)) settings.run_limit = USUAL_RUN_SECONDS;
+    Grading settings = {options ? *options : (zm_check_options){0}, .sanitizes = true};
+    if (extras) memcpy(&settings.extras, extras, extras->size < sizeof *extras ? extras->size : sizeof *extras);
+    if (!(settings.options.run_limit > 0)) settings.options.run_limit = USUAL_RUN_SECONDS;
+    if (settings.options.checker && settings.extras.validator)
+        context_fail(context, ZM_INVALID, "give either a checker or a validator");
     if (!path == !command) context_fail(context, ZM_INVALID, "give either a file or a command");
-    if (!context_ok(context) || !check_count(context, settings.tests)) return context->status;
+    if (!context_ok(context) || !check_count(context, settings.options.tests)) return context->status;
     Report *owner = memory_new(context, 1, sizeof *owner);
     if (!owner) return context->status;
     owner->context = context;

@@ -1,6 +1,7 @@
 /* Opening games. */
 #include "api/game.h"
 
+#include <ctype.h>
 #include <sys/stat.h>
 
 #include "analysis/layout/octal.h"
@@ -57,9 +58,22 @@ const char *zm_bundled_rules(size_t index) {
     return file ? file->text : NULL;
 }
 
+/* Whether the rules mention a problem such as `leetcode-1406`, as "LeetCode 1406". */
+static bool cites(const char *rules, const char *name) {
+    char words[64];
+    const char *dash = strchr(name, '-');
+    if (!dash || dash == name || !isdigit((unsigned char)dash[1]) || strlen(name) >= sizeof words) return false;
+    snprintf(words, sizeof words, "%.*s %s", (int)(dash - name), name, dash + 1);
+    const char *found = strcasestr(rules, words);
+    return found && found > rules && found[-1] == ' ' && isupper((unsigned char)*found) &&
+           !isalnum((unsigned char)found[strlen(words)]);
+}
+
 static const EmbeddedFile *bundled_game_named(const char *name) {
     for (size_t i = 0; bundled_game(i); i++)
         if (strcmp(bundled_game(i)->game_name, name) == 0) return bundled_game(i);
+    for (size_t i = 0; bundled_game(i); i++)
+        if (cites(bundled_game(i)->text, name)) return bundled_game(i);
     return NULL;
 }
 

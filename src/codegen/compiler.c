@@ -81,7 +81,7 @@ bool compiler_run(Context *context, const Compiler *compiler, const char *folder
     char setting[PATH_MAX + sizeof "TMPDIR="];
     snprintf(setting, sizeof setting, "TMPDIR=%s", folder);
     words[0] = compiler->path;
-    Launch launch = {words, "/dev/null", INFINITY, MOST_OUTPUT, setting};
+    Launch launch = {words, "/dev/null", INFINITY, MOST_OUTPUT, .setting = setting};
     Context attempt = context_fork(context, INFINITY);
     attempt.activity = "compiling the rules";
     Finished finished = {0};

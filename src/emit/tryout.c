@@ -81,7 +81,7 @@ static void compare_as_check_does(Trying *trying) {
     Context *context = trying->context;
     Coverage coverage;
     if (coverage_open(&coverage, context, &trying->oracle.layout) &&
-        !schedule_run(&trying->oracle, 0, FEW_CASES, &coverage, grade, trying) &&
+        !schedule_run(&trying->oracle, 0, FEW_CASES, DRAW_ONLY, &coverage, grade, trying) &&
         !coverage_count(&coverage))
         context_recover(context);
     coverage_free(&coverage);
@@ -102,15 +102,11 @@ static void time_largest(Trying *trying) {
     const Bias kinds[][3] = {{high, high, low},  {any, high, low},  {low, high, low},
                              {high, high, high}, {any, high, high}, {high, low, high}};
     Tryout *result = trying->result;
-    trying->trial.expected.count = 0;
+    trying->trial.has_no_answer = true;
     for (size_t i = 0; i < COUNT_OF(kinds) && context_ok(trying->context); i++) {
         trying->oracle.halvings = result->timed < 2 ? -3 : 0;
         if (draw(trying, kinds[i][0], kinds[i][1], kinds[i][2], i) != ATTEMPT_DONE) continue;
-        if (!grader_run(&trying->grader, &trying->trial, &trying->finding)) {
-            /* Calling a class takes the solver through the input, which may be beyond it. */
-            if (trying->context->status == ZM_LIMIT) context_recover(trying->context);
-            continue;
-        }
+        if (!grader_run(&trying->grader, &trying->trial, &trying->finding)) return;
         const Finished *run = &trying->finding.run;
         result->timed++;
         result->seconds = fmax(result->seconds, run->cpu_seconds);
@@ -131,7 +127,7 @@ static bool build(Trying *trying, Order order, const Submission *submission, Pro
     bool is_saved =
         program_from_command(folder, (const char *const[]){name, NULL}) &&
         program_save(folder, name, submission->source.at, submission->source.count, &path);
-    zm_check_options options = {.run_limit = 2 * JUDGE_SECONDS};
+    Grading options = {.options = {.run_limit = 2 * JUDGE_SECONDS}};
     if (is_saved && !grader_open(&trying->grader, &trying->oracle, path.at, NULL, &options) &&
         (context->status == ZM_SYSTEM || context->status == ZM_INVALID)) {
         char cause[sizeof context->message];
@@ -145,8 +141,7 @@ static bool build(Trying *trying, Order order, const Submission *submission, Pro
 
 bool tryout_run(Context *context, const Rules *rules, Order order, const Submission *submission,
                 Tryout *tryout) {
-    Trying trying = {context, .grader = {.solution = {context}, .checker = {context}},
-                     .result = tryout};
+    Trying trying = {context, .result = tryout};
     Program folder = {.context = context};
     bool allows_unproved = context->allow_unproved;
     context->allow_unproved = false;

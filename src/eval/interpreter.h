@@ -123,4 +123,4 @@ bool machine_fold_for(Machine *machine, const Stmt *loop);
 
 Flow machine_run(Machine *machine, Block block);
 Flow machine_add_part(Machine *machine, const Stmt *part);
-bool machine_print(Machine *machine, Exprs items);
+bool machine_print(Machine *machine, const Stmt *print);

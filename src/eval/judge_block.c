@@ -1,8 +1,31 @@
 /* Running the judge block for a host. */
 #include "eval/interpreter.h"
 
-bool machine_print(Machine *machine, Exprs items) {
+static bool print_choice(Machine *machine, const Expr *lines) {
     Context *context = machine->context;
+    const JudgeHost *host = machine->host;
+    Text *all = &machine->line;
+    Value list = machine_evaluate(machine, lines);
+    all->count = 0;
+    for (size_t i = 0; i < list_count(list.list) && context_ok(context); i++) {
+        bool is_character = lines->depth == 1 && list.list->is_text;
+        if (is_character) text_add_character(context, all, list.list->at[i].number);
+        if (!is_character) value_print(context, list.list->at[i], lines->depth - 1, all);
+        text_add_bytes(context, all, "\n", 2);
+    }
+    value_release(context, list, lines->depth);
+    if (!context_ok(context)) return false;
+    const char *line = all->count ? host->choose(host->user, all) : "\n";
+    return host->print(host->user, line, strlen(line));
+}
+
+bool machine_print(Machine *machine, const Stmt *print) {
+    Context *context = machine->context;
+    const JudgeHost *host = machine->host;
+    Exprs items = print->values;
+    if (!host->print && host->has_skipped_print) host->has_skipped_print(host->user);
+    if (!host->print) return context_ok(context);
+    if (print->is_choice && host->choose) return print_choice(machine, items.at[0]->operands.at[0]);
     Text *line = &machine->line;
     line->count = 0;
     bool has_item = false;

@@ -84,6 +84,9 @@ typedef struct {
     /* Optional. The same over a patch of a folded loop, given the keywords that are integers. */
     Trend (*trend)(void *user, Machine *machine, const Expr *query, const Trend *keywords,
                    Patch *patch);
+    /* Optional, for `print one of`. Given its lines, each ended by a zero byte, it gives one. */
+    const char *(*choose)(void *user, const Text *lines);
+    void (*has_skipped_print)(void *user); /* optional */
 } JudgeHost;
 
 /* Runs the judge block from a clean start. Use a machine that does nothing else. */

@@ -156,8 +156,7 @@ static Flow run_statement(Machine *machine, const Stmt *statement) {
     case STMT_REQUIRE: return is_met(machine, statement) ? FLOW_NEXT : FLOW_STOP;
     case STMT_READ: return run_read(machine, statement);
     case STMT_PRINT:
-        return !machine->host->print || machine_print(machine, statement->values) ? FLOW_NEXT
-                                                                                  : FLOW_STOP;
+        return machine_print(machine, statement) ? FLOW_NEXT : FLOW_STOP;
     }
     return FLOW_NEXT;
 }

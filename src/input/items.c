@@ -59,6 +59,20 @@ static bool reject_name(Context *context, const Rules *rules, const char *name) 
     return false;
 }
 
+/* A problem's page has names of its own. Where a list follows one, and the game needs only one
+ * list, that is meant. */
+static const Variable *pasted_list(const Scanner *scanner, const Rules *rules) {
+    const Variable *variable, *only = NULL;
+    const uint32_t *at = scanner->at;
+    while (at < scanner->end && (*at == ' ' || *at == '=' || *at == WORD_BREAK)) at++;
+    for (size_t i = 0; (variable = settable_variable(rules, i)); i++) {
+        if (!variable->depth || variable->value) continue;
+        if (only) return NULL;
+        only = variable;
+    }
+    return at < scanner->end && at > scanner->at && (*at == '[' || closing_quote(*at)) ? only : NULL;
+}
+
 static bool read_name(Scanner *scanner, const Rules *rules, Item *item) {
     const uint32_t *start = scanner->at;
     scanner_skip_name(scanner);
@@ -68,6 +82,7 @@ static bool read_name(Scanner *scanner, const Rules *rules, Item *item) {
         for (size_t i = 0; (variable = settable_variable(rules, i)); i++)
             if (strcmp(variable->name, name.at) == 0) item->variable = variable;
         item->is_turn = !item->variable && strcmp(name.at, "turn") == 0;
+        if (!item->variable && !item->is_turn) item->variable = pasted_list(scanner, rules);
         if (!item->variable && !item->is_turn) reject_name(scanner->context, rules, name.at);
     }
     memory_free(scanner->context, name.at);

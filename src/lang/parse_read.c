@@ -31,6 +31,32 @@ static ReadLength parse_length(Parser *parser) {
     return (ReadLength){.exact = range.members, .low = range.low, .high = range.high};
 }
 
+static void read_as_words(Tree *tree, ReadItem *item) {
+    const Expr *list = item->domain.members;
+    if (!list || list->kind != EXPR_LIST || !list->operands.count) return;
+    for (size_t i = 0; i < list->operands.count; i++)
+        if (list->operands.at[i]->kind != EXPR_LIST || !list->operands.at[i]->is_text) return;
+    if (item->length_count) TREE_FAIL(tree, item->place, "a choice of words is read one at a time, in a loop");
+    Expr *letters = tree_leaf(tree, EXPR_LIST, list->place);
+    int64_t shortest = INT64_MAX, longest = 0;
+    for (size_t i = 0; letters && i < list->operands.count; i++) {
+        Exprs word = list->operands.at[i]->operands;
+        if ((int64_t)word.count < shortest) shortest = (int64_t)word.count;
+        if ((int64_t)word.count > longest) longest = (int64_t)word.count;
+        for (size_t k = 0; k < word.count; k++) {
+            if (word.at[k]->number <= ' ') shortest = 0;
+            letters = tree_add_operand(tree, letters, tree_copy_expr(tree, word.at[k]));
+        }
+    }
+    if (!shortest) TREE_FAIL(tree, list->place, "a word to choose cannot be empty or have a space");
+    if (!tree_ok(tree) || !letters) return;
+    letters->is_text = true;
+    item->words = list->operands;
+    item->domain.members = letters;
+    ReadLength length = {NULL, tree_number(tree, shortest, list->place), tree_number(tree, longest, list->place)};
+    (void)TREE_PUSH(tree, item->lengths, item->length_count, length);
+}
+
 /* item = {"distinct" | "sorted" | "tree"} name {length} ["in" domain] ["total" arithmetic] */
 static ReadItem parse_item(Parser *parser) {
     Tree *tree = parser->tree;
@@ -53,6 +79,7 @@ static ReadItem parse_item(Parser *parser) {
         if (!TREE_PUSH(tree, item.lengths, item.length_count, length)) break;
     }
     if (parser_accept(parser, "in")) item.domain = parse_domain(parser);
+    read_as_words(tree, &item);
     if (parser_accept(parser, "total")) item.total = parse_arithmetic(parser);
     if ((item.is_distinct || item.is_sorted) && !item.length_count)
         TREE_FAIL(tree, item.place, "only a list can be `distinct` or `sorted`: `%s[n]`", name);

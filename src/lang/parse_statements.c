@@ -107,6 +107,18 @@ static Exprs parse_print_items(Parser *parser) {
     return is_python_call ? item->operands : items;
 }
 
+/* `print one of lines` prints `lines[:1]`. */
+static void parse_choice(Parser *parser, Stmt *print) {
+    Tree *tree = parser->tree;
+    parser_take(parser), parser_take(parser);
+    print->is_choice = true;
+    Expr *first = tree_unary(tree, EXPR_SLICE, print->place, parse_expression(parser));
+    Expr *ends[] = {NULL, tree_number(tree, 1, print->place), NULL};
+    for (size_t i = 0; first && i < COUNT_OF(ends); i++)
+        (void)TREE_PUSH(tree, first->operands.at, first->operands.count, ends[i]);
+    tree_add_expr(tree, &print->values, first);
+}
+
 static Stmt *parse_after_word(Parser *parser, StmtKind kind, Place place) {
     Tree *tree = parser->tree;
     Stmt *statement = tree_statement(tree, kind, place);
@@ -116,7 +128,12 @@ static Stmt *parse_after_word(Parser *parser, StmtKind kind, Place place) {
     case STMT_REQUIRE:
     case STMT_GAIN:
     case STMT_GIVE: statement->value = parse_expression(parser); break;
-    case STMT_PRINT: statement->values = parse_print_items(parser); break;
+    case STMT_PRINT:
+        if (parser_sees(parser, "one") && token_is(parser_peek(parser, 1), "of"))
+            parse_choice(parser, statement);
+        else
+            statement->values = parse_print_items(parser);
+        break;
     case STMT_PART:
         parser_expect(parser, "(");
         statement->values = parse_expressions(parser);

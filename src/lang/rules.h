@@ -214,6 +214,7 @@ typedef struct {
     size_t length_count;
     Domain domain;
     bool is_distinct, is_sorted, is_tree;
+    Exprs words;  /* of `in ["Alice", "Bob"]`; the item is then a word of their letters and lengths */
     Expr *total;  /* may be NULL */
     size_t index; /* among all the items of the judge block */
 } ReadItem;
@@ -246,6 +247,7 @@ struct Stmt {
     Block body, otherwise;
     ReadItem *items;
     size_t item_count;
+    bool is_choice; /* `print one of lines`, whose only value is `lines[:1]` */
 };
 
 /* A `def` has one Function for each combination of depths that it is called with. */

@@ -14,6 +14,7 @@
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 /* Contest judges let a recursive solution use far more stack than a shell does. */
@@ -65,8 +66,16 @@ static size_t peak_of(pid_t process) {
     return peak ? strtoul(peak + strlen("VmHWM:"), NULL, 10) << 10 : 0;
 }
 
+static double cpu_seconds_of(pid_t process) {
+    clockid_t clock;
+    struct timespec used;
+    return clock_getcpuclockid(process, &clock) || clock_gettime(clock, &used)
+               ? 0
+               : (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
+}
+
 /* Leaves the program unreaped, so that its number cannot pass to another process. */
-static void await_end(pid_t program, int child_signals, int lifeline, SupervisorReport *report) {
+static void await_end(const Launch *launch, pid_t program, int child_signals, int lifeline, SupervisorReport *report) {
     enum { MILLISECONDS_BETWEEN_LOOKS = 5 };
     struct pollfd watched[] = {{lifeline, POLLIN, 0}, {child_signals, POLLIN, 0}};
     for (int ready; (ready = poll(watched, COUNT_OF(watched), MILLISECONDS_BETWEEN_LOOKS)) >= 0 &&
@@ -74,6 +83,9 @@ static void await_end(pid_t program, int child_signals, int lifeline, Supervisor
         if (!ready) {
             size_t peak = peak_of(program);
             if (peak > report->peak_bytes) report->peak_bytes = peak;
+            if ((launch->bytes && peak > launch->bytes) ||
+                (launch->cpu_seconds > 0 && cpu_seconds_of(program) > launch->cpu_seconds))
+                return;
             continue;
         }
         struct signalfd_siginfo notice;
@@ -141,7 +153,7 @@ void supervisor_run(const Launch *launch, int output, int errors, int lifeline) 
     close(output);
     close(errors);
     if (!report.error) {
-        await_end(program, child_signals, lifeline, &report);
+        await_end(launch, program, child_signals, lifeline, &report);
         kill(-program, SIGKILL);
         kill(program, SIGKILL);
         reap(program, &report);

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "api/game.h"
-#include "judge/run/method.h"
+#include "judge/build/method.h"
 #include "support/testing.h"
 
 /* `wanted` is the method's name, a part of the message, or NULL for a whole program. */

@@ -245,6 +245,21 @@ static bool print_stretch(Script *script, const Expr *call) {
     return true;
 }
 
+/* A written-out list is evaluated only up to the element that decides. */
+static bool print_as_chain(Script *script, const Expr *expr) {
+    bool is_all = expr_is_call(expr, BUILTIN_ALL);
+    if (expr->kind != EXPR_IN && !is_all && !expr_is_call(expr, BUILTIN_ANY)) return false;
+    const Expr *list = expr->operands.at[expr->kind == EXPR_IN];
+    if (list->kind != EXPR_LIST || !expr_contains(list, is_worked_out, NULL)) return false;
+    say(script, is_all ? "(1" : "(0");
+    for (size_t i = 0; i < list->operands.count; i++) {
+        say(script, is_all ? " and %e" : " or %e", list->operands.at[i]);
+        if (expr->kind == EXPR_IN) say(script, " == %e", expr->operands.at[0]);
+    }
+    say(script, ")");
+    return true;
+}
+
 static bool has_passed_params(const Script *script) {
     for (size_t i = 0; i < script->rules->params.count; i++)
         if (script->brief->sources[i] == PARAM_IS_PASSED) return true;
@@ -258,6 +273,7 @@ static bool print_expr(Printer *printer, const Expr *expr) {
     if (script->is_in_judge && (kind == EXPR_CALL || kind == EXPR_VARIABLE) &&
         has_passed_params(script) && expr_needs_params(expr))
         script_decline(script);
+    if (print_as_chain(script, expr)) return true;
     if (kind == EXPR_LIST) return print_literal(script, expr);
     if (kind == EXPR_BUILTIN) return print_stretch(script, expr) || print_builtin(script, expr);
     const Expr *test = kind == EXPR_CONDITIONAL ? expr->operands.at[0] : NULL;

@@ -110,7 +110,9 @@ static Code of_arithmetic(Writer *writer, const Expr *expr) {
 
 static Code of_membership(Writer *writer, const Expr *expr, const char *words) {
     const char *wanted = bound(writer, value_of(writer, expr->operands.at[0]), SUM);
-    return (Code){format(writer, "%s %s %s", wanted, words, iterable(writer, expr->operands.at[1])),
+    const Expr *list = expr->operands.at[1];
+    const char *items = generator(writer, list, value_of);
+    return (Code){format(writer, list->kind == EXPR_COMPREHENSION ? "%s %s (%s)" : "%s %s %s", wanted, words, items),
                   COMPARISON, true};
 }
 

@@ -107,3 +107,58 @@ bool arrange_tree(Context *context, const TreeEdge *edges, size_t count, int64_t
     memory_free(context, labels);
     return context_ok(context);
 }
+
+/* Undoes the steps of insert_back, the last first. `places` is the inverse of `order`. */
+static int64_t take_back(size_t *order, size_t *places, size_t i) {
+    size_t place = places[i];
+    places[order[place] = order[i]] = place;
+    return (int64_t)(i - place);
+}
+
+typedef struct {
+    size_t degree, edges; /* the exclusive-or of the numbers of those that are left */
+    size_t rank;          /* parents come before their children */
+} Vertex;
+
+bool describe_tree(Context *context, const int64_t *pairs, size_t count, TreeEdge *edges) {
+    size_t given = pairs ? (size_t)*pairs : 0;
+    int64_t lowest = INT64_MAX;
+    for (size_t i = 0; i < given; i++) {
+        if (pairs[1 + 3 * i] != 2) given = 0;
+        if (given) lowest = lesser(lowest, lesser(pairs[2 + 3 * i], pairs[3 + 3 * i]));
+    }
+    Vertex *vertices = memory_new(context, count + 1, sizeof *vertices);
+    size_t *labels = memory_new(context, 4 * (count + 1), sizeof *labels), peeled = 0;
+    if (!vertices || !labels) return MEMORY_FREE(context, vertices, labels), false;
+    size_t *label_places = labels + count + 1, *order = label_places + count + 1, *order_places = order + count + 1;
+    size_t(*ends)[2] = memory_new(context, count + 1, sizeof *ends);
+    for (size_t i = 0; ends && i < 2 * count; i++) {
+        uint64_t end = i / 2 < given ? (uint64_t)pairs[2 + 3 * (i / 2) + i % 2] - (uint64_t)lowest : i / 2 + i % 2;
+        Vertex *own = &vertices[ends[i / 2][i % 2] = end <= count ? end : count];
+        own->degree++, own->edges ^= i / 2;
+    }
+    for (size_t start = count; ends && start > 0; start--) {
+        for (size_t leaf = start; leaf && vertices[leaf].degree == 1;) {
+            size_t edge = vertices[leaf].edges, rank = count - peeled++;
+            bool is_flipped = ends[edge][0] == leaf;
+            size_t parent = ends[edge][is_flipped];
+            vertices[leaf] = (Vertex){.rank = rank};
+            labels[rank] = leaf, label_places[leaf] = rank;
+            order[edge] = rank - 1, order_places[rank - 1] = edge;
+            edges[rank - 1] = (TreeEdge){(int64_t)parent, .is_flipped = is_flipped};
+            vertices[parent].degree--, vertices[parent].edges ^= edge;
+            leaf = parent;
+        }
+    }
+    for (size_t i = count; i-- > 0;) {
+        if (peeled < count) {
+            edges[i] = (TreeEdge){.parent = (int64_t)i};
+            continue;
+        }
+        edges[i].parent = (int64_t)vertices[edges[i].parent].rank;
+        edges[i].label_swap = take_back(labels, label_places, i + 1);
+        edges[i].order_swap = take_back(order, order_places, i);
+    }
+    MEMORY_FREE(context, vertices, labels, ends);
+    return context_ok(context);
+}

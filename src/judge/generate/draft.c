@@ -21,7 +21,7 @@ bool draft_choose(Draft *draft, Choice choice, int64_t proposal, int64_t *value)
     size_t index = sample->choices.count;
     if (choice.range.low > choice.range.high) return draft_stop(draft, DRAFT_IMPOSSIBLE);
     if (index >= CHOICE_LIMIT) return draft_stop(draft, DRAFT_TOO_LARGE);
-    if (!draft->biases)
+    if (!draft->biases && !draft->imitates)
         proposal =
             index < draft->sequence.count ? draft->sequence.at[index] : choice_value(&choice, 0);
     *value = choice.drawn = choice.value = clamp(proposal, choice.range.low, choice.range.high);
@@ -40,8 +40,7 @@ static void close_piece(Sample *sample, size_t piece) {
     sample->pieces.at[piece].end = sample->choices.count;
 }
 
-static bool choose_size(Draft *draft, Choice choice, int64_t *size) {
-    int64_t proposal = 0;
+static bool choose_size(Draft *draft, Choice choice, int64_t proposal, int64_t *size) {
     if (draft->biases && choice.range.low <= choice.range.high) {
         Bias bias = draft->biases[choice.site];
         if (bias.reach > draft->size_ceiling) bias.reach = draft->size_ceiling;
@@ -84,6 +83,15 @@ static int64_t element_value(const Making *making, int64_t chosen) {
     return making->bounds->has_members ? making->bounds->members->at[chosen].number : chosen;
 }
 
+/* The choice that gives this value, or the nearest. */
+static int64_t choice_for(const Making *making, int64_t value) {
+    const List *members = making->bounds->members;
+    if (!making->bounds->has_members) return value;
+    int64_t place = 0;
+    while (place + 1 < (int64_t)list_count(members) && members->at[place].number < value) place++;
+    return place;
+}
+
 /* Narrows the next element's range so that this and all later values fit the item's total. */
 static Choice within_total(Making *making) {
     Choice choice = making->element;
@@ -107,7 +115,7 @@ static bool choose_element(Making *making, int64_t proposal, int64_t *chosen) {
     const ReadItem *item = making->item;
     Choice choice = item->total ? within_total(making) : making->element;
     if (draft->layout->items[item->index].role != ROLE_VALUE
-            ? !choose_size(draft, choice, chosen)
+            ? !choose_size(draft, choice, proposal, chosen)
             : !draft_choose(draft, choice, proposal, chosen))
         return false;
     draft->allowances[item->index].spent += element_value(making, *chosen);
@@ -122,7 +130,7 @@ static size_t latest_of(const Draft *draft, const Expr *length) {
 }
 
 /* Also gives the choice that the length follows from, or NO_CHOICE. */
-static bool choose_length(Making *making, size_t level, size_t *length, size_t *owner) {
+static bool choose_length(Making *making, size_t level, const int64_t *model, size_t *length, size_t *owner) {
     Draft *draft = making->draft;
     const ReadItem *item = making->item;
     Interval range = making->bounds->lengths[level];
@@ -142,7 +150,7 @@ static bool choose_length(Making *making, size_t level, size_t *length, size_t *
         if (item->is_tree && level == 1) range.low = range.high = clamp(2, range.low, range.high);
         if (*owner == NO_CHOICE) *owner = draft->sample->choices.count;
         Choice choice = {range, .site = (uint32_t)site_of(item, level + 1), .steers = true};
-        if (!choose_size(draft, choice, &chosen)) return false;
+        if (!choose_size(draft, choice, model ? *model : 0, &chosen)) return false;
     }
     if (level == 0) draft->latest[item->variable->index] = *owner;
     if (chosen < 0) return draft_stop(draft, DRAFT_IMPOSSIBLE);
@@ -172,7 +180,7 @@ static bool arrange_integers(Making *making, size_t first, size_t length) {
     return true;
 }
 
-static bool make_integers(Making *making, size_t length, size_t owner, List **list) {
+static bool make_integers(Making *making, size_t length, size_t owner, const int64_t *model, List **list) {
     Draft *draft = making->draft;
     Sample *sample = draft->sample;
     Words *proposals = &draft->scratch;
@@ -184,9 +192,9 @@ static bool make_integers(Making *making, size_t length, size_t owner, List **li
                   proposals->at, length);
     size_t first = sample->choices.count;
     for (size_t i = 0; i < length; i++) {
-        int64_t chosen;
+        int64_t chosen, proposal = model && *model ? choice_for(making, model[1 + i % (size_t)*model]) : 0;
         if (!open_element(making, owner, i) ||
-            !choose_element(making, has_dice ? proposals->at[i] : 0, &chosen))
+            !choose_element(making, has_dice ? proposals->at[i] : proposal, &chosen))
             return false;
         if (owner != NO_CHOICE) close_piece(sample, sample->pieces.count - 1);
     }
@@ -206,6 +214,7 @@ static bool choose_edge(Making *making, int64_t edge, int64_t shape, TreeEdge *c
     const int64_t highs[] = {edge, edge + 1, edge, 1};
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         int64_t proposal = random_between(&draft->stream.random, 0, highs[i]);
+        if (draft->imitates) proposal = *fields[i];
         if (i == 0 && shape == 0) proposal = 0;                   /* a star */
         if (i == 0 && shape == 1) proposal = edge;                /* a path */
         if (i == 0 && shape == 2) proposal = edge - proposal % 3; /* long, with twigs */
@@ -215,7 +224,7 @@ static bool choose_edge(Making *making, int64_t edge, int64_t shape, TreeEdge *c
     return true;
 }
 
-static bool make_tree(Making *making, size_t length, size_t owner, List **list) {
+static bool make_tree(Making *making, size_t length, size_t owner, const int64_t *model, List **list) {
     Draft *draft = making->draft;
     Interval vertices = making->bounds->values;
     if (vertices.high < vertices.low ||
@@ -223,7 +232,8 @@ static bool make_tree(Making *making, size_t length, size_t owner, List **list) 
         !interval_holds(making->bounds->lengths[1], 2))
         return draft_stop(draft, DRAFT_IMPOSSIBLE);
     TreeEdge *edges = memory_new(making->context, length + 1, sizeof *edges);
-    int64_t shape = random_between(&draft->stream.random, 0, 6);
+    int64_t shape = draft->imitates ? -1 : random_between(&draft->stream.random, 0, 6);
+    if (edges && draft->imitates) describe_tree(making->context, model, length, edges);
     for (size_t i = 0; edges && i < length; i++) {
         if (!open_element(making, owner, i) || !choose_edge(making, (int64_t)i, shape, &edges[i]))
             break;
@@ -235,18 +245,20 @@ static bool make_tree(Making *making, size_t length, size_t owner, List **list) 
     return context_ok(making->context);
 }
 
-static bool make_list(Making *making, size_t level, List **list) {
+static bool make_list(Making *making, size_t level, const int64_t *model, List **list) {
     Draft *draft = making->draft;
     const ReadItem *item = making->item;
     size_t length = 0, owner;
     int depth = (int)(item->length_count - level);
-    if (!choose_length(making, level, &length, &owner)) return false;
-    if (depth == 1) return make_integers(making, length, owner, list);
-    if (item->is_tree) return make_tree(making, length, owner, list);
+    if (!choose_length(making, level, model, &length, &owner)) return false;
+    if (depth == 1) return make_integers(making, length, owner, model, list);
+    if (item->is_tree) return make_tree(making, length, owner, model, list);
+    const int64_t *own = NULL;
     for (size_t i = 0; i < length; i++) {
         size_t piece = draft->sample->pieces.count;
         Value row = {.list = NULL};
-        if (!open_element(making, owner, i) || !make_list(making, level + 1, &row.list)) {
+        if (model && *model) own = i % (size_t)*model ? own + flat_length(own, depth - 1) : model + 1;
+        if (!open_element(making, owner, i) || !make_list(making, level + 1, own, &row.list)) {
             value_release(making->context, row, depth - 1);
             return false;
         }
@@ -260,7 +272,23 @@ static bool make_list(Making *making, size_t level, List **list) {
     return !item->is_sorted || list_sort(making->context, list);
 }
 
-bool draft_make(Draft *draft, const ReadItem *item, const Bounds *bounds, Value *value) {
+static bool make_word(Draft *draft, const ReadItem *item, const int64_t *model, List **word) {
+    Choice choice = {{0, (int64_t)item->words.count - 1}, .site = (uint32_t)site_of(item, SITE_VALUES)};
+    int64_t chosen = random_between(&draft->stream.random, 0, choice.range.high);
+    for (size_t i = 0; model && i < item->words.count; i++) {
+        Exprs letters = item->words.at[i]->operands;
+        bool is_same = (int64_t)letters.count == *model;
+        for (size_t k = 0; is_same && k < letters.count; k++) is_same = letters.at[k]->number == model[1 + k];
+        if (is_same) chosen = (int64_t)i;
+    }
+    if (!draft_choose(draft, choice, chosen, &chosen)) return false;
+    Exprs letters = item->words.at[chosen]->operands;
+    for (size_t k = 0; k < letters.count; k++) list_push(draft->context, word, 1, (Value){.number = letters.at[k]->number});
+    return context_ok(draft->context) && list_mark_text(draft->context, word, 1);
+}
+
+bool draft_make(Draft *draft, const ReadItem *item, const Bounds *bounds, const int64_t *model, Value *value) {
+    if (item->words.count) return make_word(draft, item, model, &value->list);
     const ItemLayout *layout = &draft->layout->items[item->index];
     Making making = {draft, draft->context, item, bounds,
                      .element = {element_range(draft, item, bounds),
@@ -268,9 +296,9 @@ bool draft_make(Draft *draft, const ReadItem *item, const Bounds *bounds, Value 
                                  .steers = layout->steers, .counts_up = layout->ends_loop}};
     int depth = (int)item->length_count;
     if (depth)
-        return make_list(&making, 0, &value->list) &&
+        return make_list(&making, 0, model, &value->list) &&
                (!item->domain.is_text || list_mark_text(draft->context, &value->list, depth));
-    int64_t proposal = 0, chosen;
+    int64_t proposal = model ? choice_for(&making, *model) : 0, chosen;
     if (draft->biases && making.element.range.low <= making.element.range.high)
         proposal = draw_value(&draft->stream, &making.element, draft->biases[making.element.site]);
     draft->latest[item->variable->index] = draft->sample->choices.count;

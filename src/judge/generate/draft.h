@@ -26,8 +26,9 @@ typedef struct {
     Sample *sample;
     DraftState state;
 
-    /* Choices come from the stream if there are biases; else from the sequence, and past its
-     * end they are the simplest. */
+    /* Choices follow a model if it imitates; come from the stream if there are biases; and else from
+     * the sequence, and past its end they are the simplest. */
+    bool imitates;
     const Bias *biases; /* by site */
     Stream stream;
     uint64_t size_ceiling; /* a rank */
@@ -48,5 +49,6 @@ bool draft_choose(Draft *draft, Choice choice, int64_t proposal, int64_t *value)
 /* Starts a piece at the next choice; set its end when it is complete. */
 bool draft_open_piece(Draft *draft, size_t owner, bool is_counted, size_t index);
 
-/* Makes a value within the item's constraints. The caller releases it even on failure. */
-bool draft_make(Draft *draft, const ReadItem *item, const Bounds *bounds, Value *value);
+/* Makes a value within the item's constraints. The caller releases it even on failure. `model` is
+ * the flat form to imitate, or NULL. */
+bool draft_make(Draft *draft, const ReadItem *item, const Bounds *bounds, const int64_t *model, Value *value);

@@ -14,6 +14,8 @@ enum {
     READS_BETWEEN_BLAMED = 4      /* how far back from a `require` the cause is first sought */
 };
 
+static const int64_t LOWEST = INT64_MIN;
+
 typedef enum { MORE_UNDECIDED, MORE_PROMISED, MORE_DENIED } More;
 
 struct Maker {
@@ -35,6 +37,10 @@ struct Maker {
     size_t read_count;
     Random blame;
 
+    const Transcript *model; /* to imitate, or NULL */
+    size_t *next_records;    /* by item: where to look for its next value */
+    Words flat;
+
     bool has_unmet, has_failed_query;
     char obstacle[256];
 };
@@ -50,6 +56,7 @@ Maker *maker_new(Context *context, const Rules *rules, const Layout *layout, Sol
     maker->biases = memory_new(context, layout_site_count(layout), sizeof(Bias));
     maker->rounds = memory_new(context, layout->loops.count + 1, sizeof(size_t));
     maker->visits = memory_new(context, layout->item_count + 1, sizeof(int64_t));
+    maker->next_records = memory_new(context, layout->item_count + 1, sizeof(size_t));
     draft->latest = memory_new(context, rules->locals.count + 1, sizeof(size_t));
     draft->allowances = memory_new(context, layout->item_count + 1, sizeof(Allowance));
     if (context_ok(context)) return maker;
@@ -62,7 +69,7 @@ void maker_free(Maker *maker) {
     Context *context = maker->draft.context;
     asker_close(&maker->asker);
     if (maker->machine) machine_free(maker->machine);
-    MEMORY_FREE(context, maker->biases, maker->rounds, maker->visits, maker->retries.at,
+    MEMORY_FREE(context, maker->biases, maker->rounds, maker->visits, maker->retries.at, maker->next_records, maker->flat.at,
                 maker->draft.latest, maker->draft.allowances, maker->draft.scratch.at, maker);
 }
 
@@ -100,17 +107,40 @@ static void track_rounds(Maker *maker, size_t item) {
     }
 }
 
-static bool choose_to_go_on(Maker *maker, int64_t rounds_done, bool must) {
+/* Whether the model has a value of this item that is not used yet. */
+static bool has_record(Maker *maker, size_t item) {
+    size_t *next = &maker->next_records[item];
+    while (*next < maker->model->records.count && maker->model->records.at[*next].item->index != item) ++*next;
+    return *next < maker->model->records.count;
+}
+
+/* Once an item's values are used up they start again, but a loop that ends on a value gets the
+ * lowest. */
+static const int64_t *take_record(Maker *maker, size_t item) {
+    if (!maker->model) return NULL;
+    if (!has_record(maker, item)) {
+        if (maker->draft.layout->items[item].ends_loop) return &LOWEST;
+        maker->next_records[item] = 0;
+    }
+    return has_record(maker, item) ? transcript_value(maker->model, maker->next_records[item]++).at : NULL;
+}
+
+/* `item` is the first of the loop. */
+static bool choose_to_go_on(Maker *maker, size_t item, int64_t rounds_done, bool must) {
     Choice choice = {{must, 1}, .site = NO_SITE, .steers = true};
     int64_t goes_on = 0;
-    draft_choose(&maker->draft, choice, rounds_done < maker->wanted_rounds, &goes_on);
+    draft_choose(&maker->draft, choice, maker->model ? has_record(maker, item) : rounds_done < maker->wanted_rounds, &goes_on);
     return goes_on;
 }
 
 /* An input is never empty: no judge gives one, so solutions need not cope with it. */
 static bool answer_more(Maker *maker) {
     if (maker->more == MORE_UNDECIDED) {
-        bool goes_on = choose_to_go_on(maker, maker->more_count++, !maker->read_count);
+        const Layout *layout = maker->draft.layout;
+        size_t item = 0;
+        for (size_t i = 0; i < layout->loops.count; i++)
+            if (layout->loops.at[i].loop->kind == STMT_WHILE) item = layout->loops.at[i].first_item;
+        bool goes_on = choose_to_go_on(maker, item, maker->more_count++, !maker->read_count);
         maker->more = goes_on ? MORE_PROMISED : MORE_DENIED;
     }
     return maker->more == MORE_PROMISED;
@@ -149,8 +179,12 @@ static bool make_item(Maker *maker, const ReadItem *item) {
         aim_at_loop_end(maker, item, &usual);
     Bounds bounds;
     Value value = {0};
+    maker->flat.count = 0;
     if (bounds_evaluate(context, maker->machine, item, &bounds) &&
-        draft_make(draft, item, &bounds, &value) && write_item(context, draft->sample, item, value))
+        draft_make(draft, item, &bounds, take_record(maker, item->index), &value) &&
+        write_item(context, draft->sample, item, value) &&
+        value_flatten(context, value, (int)item->length_count, &maker->flat) &&
+        transcript_add(context, &draft->sample->transcript, item, words_span(&maker->flat)))
         machine_store_read(maker->machine, item->variable, value);
     else
         value_release(context, value, (int)item->length_count);
@@ -188,7 +222,7 @@ static ReadResult host_read(void *user, Machine *machine, const Stmt *read) {
     size_t start = sample->text.count;
     if (!start_read(maker, read)) return READ_FAILED;
     int64_t *rounds = &maker->visits[read->items[0].index];
-    bool leaves = read->values.count && !choose_to_go_on(maker, (*rounds)++, false);
+    bool leaves = read->values.count && !choose_to_go_on(maker, read->items[0].index, (*rounds)++, false);
     if (leaves) use_terminator(maker, read, false);
     for (size_t i = 0; i < read->item_count && !leaves; i++) {
         if (!make_item(maker, &read->items[i])) return READ_FAILED;
@@ -238,6 +272,8 @@ static void reset(Maker *maker, Sample *sample) {
     Draft *draft = &maker->draft;
     const Layout *layout = draft->layout;
     sample->choices.count = sample->pieces.count = sample->values.count = sample->text.count = 0;
+    transcript_clear(&sample->transcript);
+    draft->imitates = maker->model;
     draft->sample = sample;
     draft->state = DRAFT_GOES_ON;
     draft->largest_size = 0;
@@ -245,6 +281,7 @@ static void reset(Maker *maker, Sample *sample) {
         Allowance *allowance = &draft->allowances[i];
         *allowance = (Allowance){.foreseen = draft->has_overspent ? allowance->least : 0};
         maker->visits[i] = 0;
+        maker->next_records[i] = 0;
     }
     for (size_t i = 0; i < layout->loops.count; i++) maker->rounds[i] = NO_CHOICE;
     for (size_t i = 0; i < maker->rules->locals.count; i++) draft->latest[i] = NO_CHOICE;
@@ -258,7 +295,7 @@ static bool run_once(Maker *maker, Sample *sample) {
     Draft *draft = &maker->draft;
     Context *context = draft->context;
     reset(maker, sample);
-    JudgeHost host = {maker, host_read, NULL, host_unmet, host_query, NULL};
+    JudgeHost host = {maker, host_read, NULL, host_unmet, .query = host_query};
     if (machine_run_judge(maker->machine, &host)) {
         track_rounds(maker, SIZE_MAX);
         return context_ok(context) && !maker->has_unmet && !draft->has_overspent &&
@@ -288,6 +325,13 @@ bool maker_replay(Maker *maker, Span sequence, Sample *sample) {
     maker->draft.biases = NULL;
     maker->draft.sequence = sequence;
     return run(maker, sample);
+}
+
+bool maker_imitate(Maker *maker, const Transcript *model, Sample *sample) {
+    maker->model = model;
+    bool is_valid = maker_replay(maker, (Span){0}, sample);
+    maker->model = NULL;
+    return is_valid;
 }
 
 static void start_draw(Maker *maker, uint64_t seed, uint64_t size_ceiling) {

@@ -11,9 +11,11 @@ typedef struct Maker Maker;
 Maker *maker_new(Context *context, const Rules *rules, const Layout *layout, Solver *solver);
 void maker_free(Maker *maker);
 
-/* Both replace `sample` and tell whether it is a valid input. When it is not, and the context has
+/* These replace `sample` and tell whether it is a valid input. When it is not, and the context has
  * no failure, a constraint was in the way; the choices up to there are recorded. */
 bool maker_replay(Maker *maker, Span sequence, Sample *sample);
+/* `model` must not be the sample's own. */
+bool maker_imitate(Maker *maker, const Transcript *model, Sample *sample);
 /* There is a bias for each site. It draws again whatever breaks a `require`, and makes the
  * input smaller when that does not help. */
 bool maker_draw(Maker *maker, const Bias *biases, uint64_t seed, Sample *sample);

@@ -11,7 +11,7 @@ void trial_free(Context *context, Trial *trial) {
     *trial = (Trial){0};
 }
 
-static void begin(Oracle *oracle, int64_t work) {
+void oracle_begin(Oracle *oracle, int64_t work) {
     Context *attempt = &oracle->attempt;
     *attempt =
         context_fork(oracle->caller, SECONDS_FOR_AN_ATTEMPT * (double)work / WORK_FOR_AN_ATTEMPT);
@@ -20,7 +20,7 @@ static void begin(Oracle *oracle, int64_t work) {
     attempt->explain = NULL;
 }
 
-static Attempt end(Oracle *oracle, bool is_valid) {
+Attempt oracle_end(Oracle *oracle, bool is_valid) {
     Context *attempt = &oracle->attempt, *caller = oracle->caller;
     oracle->work += context_work(attempt);
     oracle->is_unproved |= solver_is_unproved(oracle->solver);
@@ -39,14 +39,14 @@ static int64_t usual_work(const Oracle *oracle) {
 
 /* Giving up is most of what a hard game costs, so it comes sooner each time. */
 static Attempt end_usual(Oracle *oracle, bool is_valid) {
-    Attempt attempt = end(oracle, is_valid);
+    Attempt attempt = oracle_end(oracle, is_valid);
     oracle->halvings += attempt == ATTEMPT_OUT_OF_REACH && oracle->halvings < MOST_HALVINGS;
     return attempt;
 }
 
 bool oracle_start(Oracle *oracle, Context *context, const Rules *rules) {
     *oracle = (Oracle){.caller = context, .rules = rules};
-    begin(oracle, usual_work(oracle));
+    oracle_begin(oracle, usual_work(oracle));
     if (!judge_require_block(context, rules) || !layout_find(context, rules, &oracle->layout))
         return false;
     oracle->solver = solver_new(&oracle->attempt, rules);
@@ -63,12 +63,12 @@ void oracle_stop(Oracle *oracle) {
 }
 
 Attempt oracle_replay(Oracle *oracle, Span sequence, Sample *sample) {
-    begin(oracle, usual_work(oracle));
-    return end(oracle, maker_replay(oracle->maker, sequence, sample));
+    oracle_begin(oracle, usual_work(oracle));
+    return oracle_end(oracle, maker_replay(oracle->maker, sequence, sample));
 }
 
 Attempt oracle_draw(Oracle *oracle, const Bias *biases, uint64_t seed, Sample *sample) {
-    begin(oracle, usual_work(oracle));
+    oracle_begin(oracle, usual_work(oracle));
     return end_usual(oracle, maker_draw(oracle->maker, biases, seed, sample));
 }
 
@@ -78,17 +78,55 @@ static bool run_judge(Oracle *oracle, const Sample *sample, const Watcher *watch
     return judge_answer(&judge, sample->text.at, sample->text.count, answer);
 }
 
+Attempt oracle_imitate(Oracle *oracle, const Transcript *model, Sample *sample) {
+    oracle_begin(oracle, 2 * WORK_FOR_AN_ATTEMPT);
+    Attempt attempt = oracle_end(oracle, maker_imitate(oracle->maker, model, sample));
+    return attempt == ATTEMPT_OUT_OF_REACH ? ATTEMPT_INVALID : attempt;
+}
+
+Attempt oracle_ask_reference(Oracle *oracle, const Sample *sample, Text *answer) {
+    if (oracle->reference && oracle->reference(oracle->reference_user, sample, answer)) return ATTEMPT_DONE;
+    return context_ok(oracle->caller) ? ATTEMPT_OUT_OF_REACH : ATTEMPT_STOPPED;
+}
+
 Attempt oracle_answer(Oracle *oracle, const Sample *sample, Text *answer) {
-    begin(oracle, usual_work(oracle));
-    return end_usual(oracle, run_judge(oracle, sample, NULL, answer));
+    oracle_begin(oracle, usual_work(oracle));
+    Attempt attempt = end_usual(oracle, run_judge(oracle, sample, NULL, answer));
+    return attempt == ATTEMPT_OUT_OF_REACH ? oracle_ask_reference(oracle, sample, answer) : attempt;
+}
+
+Attempt oracle_watch_within(Oracle *oracle, const Sample *sample, const Watcher *watcher, int64_t work, Text *answer) {
+    oracle_begin(oracle, work);
+    return oracle_end(oracle, run_judge(oracle, sample, watcher, answer));
 }
 
 Attempt oracle_watch(Oracle *oracle, const Sample *sample, const Watcher *watcher, bool is_needed) {
-    begin(oracle, is_needed ? 2 * WORK_FOR_AN_ATTEMPT : WORK_FOR_AN_ATTEMPT >> MOST_HALVINGS);
     Text answer = {0};
-    bool is_valid = run_judge(oracle, sample, watcher, &answer);
+    Attempt attempt = oracle_watch_within(oracle, sample, watcher,
+                                          is_needed ? 8 * (int64_t)WORK_FOR_AN_ATTEMPT : WORK_FOR_AN_ATTEMPT >> MOST_HALVINGS, &answer);
     memory_free(oracle->caller, answer.at);
-    return end(oracle, is_valid);
+    return attempt;
+}
+
+typedef struct {
+    Context *context;
+    Transcript *transcript;
+    Words flat;
+} Scribe;
+
+static void note_value(void *user, const ReadItem *item, Value value) {
+    Scribe *scribe = user;
+    scribe->flat.count = 0;
+    if (value_flatten(scribe->context, value, (int)item->length_count, &scribe->flat))
+        transcript_add(scribe->context, scribe->transcript, item, words_span(&scribe->flat));
+}
+
+Attempt oracle_transcribe(Oracle *oracle, Sample *sample) {
+    Scribe scribe = {&oracle->attempt, .transcript = &sample->transcript};
+    transcript_clear(&sample->transcript);
+    Attempt attempt = oracle_watch(oracle, sample, &(Watcher){&scribe, note_value, .only_reads = true}, true);
+    memory_free(oracle->caller, scribe.flat.at);
+    return attempt;
 }
 
 static int64_t hash_of(const Sample *sample) {

@@ -19,6 +19,7 @@ typedef enum {
 typedef struct {
     Sample sample;
     Text expected;
+    bool has_no_answer; /* it is out of reach, so only how the solution ends counts */
 } Trial;
 
 void trial_free(Context *context, Trial *trial);
@@ -35,6 +36,9 @@ typedef struct {
     int64_t work;     /* of all attempts */
     int halvings;     /* of the work that one attempt may take; it may be set below 0 */
     WordSet tried;    /* hashes of inputs */
+    /* Optional: answers what the solver cannot. */
+    bool (*reference)(void *user, const Sample *sample, Text *answer);
+    void *reference_user;
     char fault[sizeof(Context){0}.message];
 } Oracle;
 
@@ -42,11 +46,22 @@ typedef struct {
 bool oracle_start(Oracle *oracle, Context *context, const Rules *rules);
 void oracle_stop(Oracle *oracle);
 
-/* As maker_replay and maker_draw. */
+/* Around any work in `oracle->attempt`. */
+void oracle_begin(Oracle *oracle, int64_t work);
+Attempt oracle_end(Oracle *oracle, bool is_valid);
+
+/* As the maker's functions of these names. */
+Attempt oracle_imitate(Oracle *oracle, const Transcript *model, Sample *sample);
 Attempt oracle_replay(Oracle *oracle, Span sequence, Sample *sample);
 Attempt oracle_draw(Oracle *oracle, const Bias *biases, uint64_t seed, Sample *sample);
 /* Replaces `answer`. It parses and checks the input as `judge` does. */
 Attempt oracle_answer(Oracle *oracle, const Sample *sample, Text *answer);
+/* Without asking the solver first. */
+Attempt oracle_ask_reference(Oracle *oracle, const Sample *sample, Text *answer);
+/* Sets the sample's transcript from its text. */
+Attempt oracle_transcribe(Oracle *oracle, Sample *sample);
+/* Like oracle_answer, within this work. The watcher may be NULL. */
+Attempt oracle_watch_within(Oracle *oracle, const Sample *sample, const Watcher *watcher, int64_t work, Text *answer);
 /* Answers again what was within reach once: with work to spare if that `is_needed`, else with
  * little. The watcher's hooks work in `oracle->attempt`. */
 Attempt oracle_watch(Oracle *oracle, const Sample *sample, const Watcher *watcher, bool is_needed);

@@ -4,6 +4,7 @@
 
 void sample_clear(Context *context, Sample *sample) {
     MEMORY_FREE(context, sample->choices.at, sample->pieces.at, sample->values.at, sample->text.at);
+    transcript_free(context, &sample->transcript);
     *sample = (Sample){0};
 }
 

@@ -5,6 +5,7 @@
  * a sequence, and none of them needs to know the constraints. */
 #pragma once
 
+#include "judge/generate/transcript.h"
 #include "judge/read/bounds.h"
 
 #define NO_CHOICE SIZE_MAX
@@ -33,6 +34,7 @@ typedef struct {
     VECTOR(Choice) choices;
     VECTOR(Piece) pieces;
     Words values; /* the integers and characters of the text */
+    Transcript transcript;
     Text text;
 } Sample;
 

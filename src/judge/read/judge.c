@@ -5,6 +5,7 @@
 
 #include "judge/read/folding.h"
 #include "judge/read/reader.h"
+#include "reduce/rewrite/usage.h"
 
 typedef struct {
     const Judge *judge;
@@ -42,6 +43,24 @@ static bool run_print(void *user, const char *line, size_t length) {
         watcher->has_printed(watcher->user, (size_t)(cursor->at - cursor->start),
                              run->output->count);
     return context_ok(run->judge->context);
+}
+
+static void skip_print(void *user) {
+    run_print(user, "", 0);
+}
+
+static const char *run_choose(void *user, const Text *lines) {
+    JudgeRun *run = user;
+    return run->judge->watcher->choose(run->judge->watcher->user, run->output, lines);
+}
+
+static bool is_choice(const Stmt *stmt, const void *unused) {
+    (void)unused;
+    return stmt->is_choice;
+}
+
+bool judge_has_choices(const Rules *rules) {
+    return block_has(rules->judge, is_choice, NULL);
 }
 
 static bool run_unmet(void *user, const Stmt *require) {
@@ -84,12 +103,16 @@ static Trend run_trend(void *user, Machine *machine, const Expr *query, const Tr
 }
 
 static bool run_block(JudgeRun *run, Machine *machine, bool checks) {
+    const Watcher *watcher = run->is_answering ? run->judge->watcher : NULL;
+    bool skips = watcher && watcher->only_reads;
     JudgeHost host = {.user = run,
                       .read = run_read,
-                      .print = run->is_answering ? run_print : NULL,
+                      .print = run->is_answering && !skips ? run_print : NULL,
                       .unmet = checks ? run_unmet : NULL,
                       .query = run_query,
-                      .trend = run_trend};
+                      .trend = run_trend,
+ .choose = watcher && watcher->choose ? run_choose : NULL,
+ .has_skipped_print = skips ? skip_print : NULL};
     reader_rewind(&run->reader, checks);
     return machine_run_judge(machine, &host) && reader_finish(&run->reader);
 }

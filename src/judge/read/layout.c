@@ -135,6 +135,17 @@ void layout_free(Context *context, Layout *layout) {
     MEMORY_FREE(context, layout->items, layout->loops.at);
 }
 
+const ReadLoop *layout_cases(const Layout *layout) {
+    const ReadLoop *widest = NULL;
+    for (size_t i = 0; i < layout->loops.count; i++) {
+        const ReadLoop *own = &layout->loops.at[i];
+        if (branches_have(own->loop, STMT_PRINT) &&
+            (!widest || own->end_item - own->first_item > widest->end_item - widest->first_item))
+            widest = own;
+    }
+    return widest;
+}
+
 Role layout_role(const Layout *layout, size_t site) {
     if (site == layout_rounds_site(layout)) {
         for (size_t i = 0; i < layout->loops.count; i++)

@@ -51,6 +51,8 @@ static inline size_t layout_site_count(const Layout *layout) {
     return layout_rounds_site(layout) + 1;
 }
 
+/* The outermost loop that reads and prints; NULL if there is none. */
+const ReadLoop *layout_cases(const Layout *layout);
 Role layout_role(const Layout *layout, size_t site);
 
 /* The first of the judge's variables that a length or a loop's range mentions, or NULL. */

@@ -272,8 +272,31 @@ static bool check_total(Reader *reader, const RunningTotal *total) {
                        total->item->variable->name, total->limit);
 }
 
+static bool is_word(const Expr *word, const List *given) {
+    bool is_same = word->operands.count == list_count(given);
+    for (size_t i = 0; is_same && i < word->operands.count; i++)
+        is_same = word->operands.at[i]->number == given->at[i].number;
+    return is_same;
+}
+
+static bool check_word(Field *field, Value value) {
+    Exprs words = field->item->words;
+    Text choices = {0};
+    for (size_t i = 0; i < words.count; i++)
+        if (is_word(words.at[i], value.list)) return true;
+    for (size_t i = 0; i < words.count; i++) {
+        text_add(field->context, &choices, "%s", !i ? "" : i + 1 < words.count ? ", " : " or ");
+        for (size_t k = 0; k < words.at[i]->operands.count; k++)
+            text_add_character(field->context, &choices, words.at[i]->operands.at[k]->number);
+    }
+    cursor_fail(field->cursor, "%s must be %.300s", field->name, text_string(&choices));
+    memory_free(field->context, choices.at);
+    return false;
+}
+
 static bool check_item(Field *field, Value value) {
     const ReadItem *item = field->item;
+    if (item->words.count) return check_word(field, value);
     if (item->length_count && !structure_check(field->cursor, item, &field->bounds, value.list))
         return false;
     if (!item->total) return true;
@@ -304,8 +327,11 @@ static bool read_item(Reader *reader, Machine *machine, const ReadItem *item, bo
     field.starts_line = starts_line;
     reader->cursor.rule = item->place;
     Value value = {0};
-    if (bounds_evaluate(field.context, machine, item, &field.bounds) &&
-        read_value(&field, &value) && (!reader->checks || check_item(&field, value)))
+    bool checks = reader->checks;
+    reader->checks &= !item->words.count; /* the whole word makes a better message */
+    bool is_read = bounds_evaluate(field.context, machine, item, &field.bounds) && read_value(&field, &value);
+    reader->checks = checks;
+    if (is_read && (!checks || check_item(&field, value)))
         machine_store_read(machine, item->variable, value);
     else
         value_release(field.context, value, (int)item->length_count);

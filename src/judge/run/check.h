@@ -8,13 +8,12 @@ typedef struct {
     size_t tests;
     Trial failing;
     Finding finding;
-    bool is_fully_shrunk, is_unproved;
-    Text explanation, coverage, entry;
+    bool is_fully_shrunk, is_unproved, has_reached_limits;
+    Text explanation, coverage, entry, warnings;
 } CheckResult;
 
 void check_result_free(Context *context, CheckResult *result);
 
-/* As zm_check, with every option set. Free the result even when this fails. */
+/* As zm_check_with. Only the number of tests may be left 0. Free the result even when this fails. */
 bool check_solution(Context *context, const Rules *rules, const char *path,
-                    const char *const *command, const zm_check_options *options,
-                    CheckResult *result);
+                    const char *const *command, const Grading *grading, CheckResult *result);

@@ -19,26 +19,37 @@ static void widen(Interval *interval, Interval other) {
     if (other.high > interval->high) interval->high = other.high;
 }
 
-static void measure(const Sample *sample, Stretch *extents) {
+static void measure(const Sample *sample, Stretch *extents, bool is_covered) {
     for (size_t i = 0; i < sample->choices.count; i++) {
         const Choice *choice = &sample->choices.at[i];
         if (choice->site == NO_SITE) continue;
         Stretch *extent = &extents[choice->site];
         Interval value = {choice->value, choice->value};
-        if (!extent->is_seen) *extent = (Stretch){true, value, choice->range};
-        widen(&extent->seen, value);
+        if (!extent->is_seen && is_covered) *extent = (Stretch){true, value, choice->range};
+        if (is_covered) widen(&extent->seen, value);
         widen(&extent->allowed, choice->range);
     }
 }
 
-void coverage_add(Coverage *coverage, const Sample *sample, Stage stage) {
+void coverage_add(Coverage *coverage, const Trial *trial, Stage stage) {
     coverage->counts[stage]++;
-    measure(sample, coverage->extents);
+    coverage->unanswered += trial->has_no_answer;
+    measure(&trial->sample, coverage->extents, !trial->has_no_answer);
 }
 
 size_t coverage_count(const Coverage *coverage) {
-    return coverage->counts[STAGE_TINY] + coverage->counts[STAGE_RANDOM] +
-           coverage->counts[STAGE_LIMITS];
+    size_t count = 0;
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) count += coverage->counts[stage];
+    return count;
+}
+
+bool coverage_has_limits(const Coverage *coverage) {
+    for (size_t site = 0; site < layout_site_count(coverage->layout); site++) {
+        const Stretch *own = &coverage->extents[site];
+        if (own->is_seen && own->seen.high < own->allowed.high && layout_role(coverage->layout, site) != ROLE_CASES)
+            return coverage->is_exhaustive;
+    }
+    return !coverage->unanswered && !coverage->skipped;
 }
 
 static void write_extent(Context *context, const ReadItem *item, size_t part, const Stretch *extent,
@@ -80,7 +91,7 @@ bool coverage_skip(Coverage *coverage, const Sample *sample, const char *fault) 
     if (coverage->skipped++ >= SKIPS_SHOWN) return true;
     Stretch *extents = memory_new(context, layout_site_count(coverage->layout), sizeof *extents);
     if (!extents) return false;
-    measure(sample, extents);
+    measure(sample, extents, true);
     text_add(context, &coverage->notes, "%s: an input", fault ? "rules fail on" : "out of reach");
     write_extents(coverage, extents, " with ", &coverage->notes);
     if (fault) text_add(context, &coverage->notes, " (%.*s)", (int)strcspn(fault, "\n"), fault);
@@ -96,8 +107,14 @@ bool coverage_write(const Coverage *coverage, Text *text) {
     else
         text_add(context, text, "inputs: %zu small, %zu random, %zu at the limits",
                  counts[STAGE_TINY], counts[STAGE_RANDOM], counts[STAGE_LIMITS]);
+    if (counts[STAGE_SOUGHT]) text_add(context, text, ", %zu sought", counts[STAGE_SOUGHT]);
+    if (counts[STAGE_GIVEN]) text_add(context, text, ", %zu given", counts[STAGE_GIVEN]);
     write_extents(coverage, coverage->extents, "\ncovered: ", text);
     text_add(context, text, "\n%s", text_string(&coverage->notes));
+    if (coverage->unanswered)
+        text_add(context, text, "no answer: %zu of them, which tested only for crashes and time\n", coverage->unanswered);
+    if (coverage->by_reference)
+        text_add(context, text, "reference: it answered %zu that the solver could not\n", coverage->by_reference);
     if (coverage->skipped > SKIPS_SHOWN)
         text_add(context, text, "also skipped: %zu more\n", coverage->skipped - SKIPS_SHOWN);
     return context_ok(context);

@@ -3,7 +3,7 @@
 
 #include "judge/generate/oracle.h"
 
-typedef enum { STAGE_TINY, STAGE_RANDOM, STAGE_LIMITS, STAGE_COUNT } Stage;
+typedef enum { STAGE_TINY, STAGE_RANDOM, STAGE_LIMITS, STAGE_SOUGHT, STAGE_GIVEN, STAGE_COUNT } Stage;
 
 typedef struct {
     bool is_seen;
@@ -15,6 +15,7 @@ typedef struct {
     const Layout *layout;
     Stretch *extents; /* by site */
     size_t counts[STAGE_COUNT];
+    size_t unanswered, by_reference;
     bool is_exhaustive;
     size_t skipped;
     Text notes; /* on the first few that were skipped */
@@ -24,10 +25,12 @@ typedef struct {
 bool coverage_open(Coverage *coverage, Context *context, const Layout *layout);
 void coverage_free(Coverage *coverage);
 
-void coverage_add(Coverage *coverage, const Sample *sample, Stage stage);
+void coverage_add(Coverage *coverage, const Trial *trial, Stage stage);
 /* Notes an input that was not answered. `fault` is the rules' error, or NULL if out of reach. */
 bool coverage_skip(Coverage *coverage, const Sample *sample, const char *fault);
 size_t coverage_count(const Coverage *coverage);
 
+/* Whether the answered inputs reached the top of every range and length. */
+bool coverage_has_limits(const Coverage *coverage);
 /* Lines of "label: text". */
 bool coverage_write(const Coverage *coverage, Text *text);

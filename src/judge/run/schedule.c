@@ -1,7 +1,9 @@
 #include "judge/run/schedule.h"
 
 #include "judge/generate/balancer.h"
+#include "judge/generate/draft.h"
 #include "judge/generate/enumerator.h"
+#include "judge/hunt/hunt.h"
 
 /* The reach of sizes and values as random inputs grow. */
 static const uint64_t SCALES[] = {3,    6,     12,     25,      60,         200,
@@ -35,6 +37,7 @@ typedef struct {
     void *user;
     uint64_t seed;
     size_t count;
+    size_t made_before;
     bool is_stopped;
 
     Balancer balancer;
@@ -45,9 +48,13 @@ typedef struct {
     size_t too_large_count, limit_failures;
 } Schedule;
 
+static size_t made(const Schedule *schedule) {
+    return coverage_count(schedule->coverage) - schedule->made_before;
+}
+
 static bool goes_on(const Schedule *schedule, size_t until) {
     return !schedule->is_stopped && context_ok(schedule->oracle->caller) &&
-           coverage_count(schedule->coverage) < (until < schedule->count ? until : schedule->count);
+           made(schedule) < (until < schedule->count ? until : schedule->count);
 }
 
 /* Acts on an attempt to make the balancer's trial, and tells whether it was too hard. */
@@ -55,9 +62,10 @@ static bool deliver(Schedule *schedule, Attempt attempt, Stage stage) {
     Oracle *oracle = schedule->oracle;
     Trial *trial = &schedule->balancer.trial;
     if (attempt == ATTEMPT_DONE) {
-        coverage_add(schedule->coverage, &trial->sample, stage);
+        trial->has_no_answer = false;
+        coverage_add(schedule->coverage, trial, stage);
         oracle->caller->fraction =
-            (double)coverage_count(schedule->coverage) / (double)schedule->count;
+            (double)made(schedule) / (double)schedule->count;
         schedule->is_stopped = !oracle_note_tried(oracle, &trial->sample) ||
                                !schedule->visit(schedule->user, trial, stage) ||
                                !balancer_accept(&schedule->balancer);
@@ -84,10 +92,10 @@ static bool has_few_inputs(Schedule *schedule) {
     return enumerator.is_complete;
 }
 
-static void try_tiny(Schedule *schedule) {
+static void try_tiny(Schedule *schedule, size_t drawn) {
     Oracle *oracle = schedule->oracle;
     Trial *trial = &schedule->balancer.trial;
-    size_t until = has_few_inputs(schedule) ? schedule->count : (schedule->count + 2) / 3;
+    size_t until = has_few_inputs(schedule) ? schedule->count : (drawn + 2) / 3;
     Enumerator enumerator = {oracle, .patience = TINY_PATIENCE + 100 * (int64_t)schedule->count};
     while (!schedule->is_stopped && schedule->coverage->skipped < 2) {
         Attempt attempt = enumerator_next(&enumerator, &trial->sample);
@@ -305,6 +313,26 @@ static void try_limits(Schedule *schedule) {
     }
 }
 
+/* ---- Inputs that are sought ---- */
+
+static bool take_quarry(void *user, Trial *trial) {
+    Schedule *schedule = user;
+    coverage_add(schedule->coverage, trial, STAGE_SOUGHT);
+    schedule->is_stopped = !schedule->visit(schedule->user, trial, STAGE_SOUGHT);
+    return !schedule->is_stopped;
+}
+
+static void try_hunting(Schedule *schedule, size_t count) {
+    Hunt hunt = {schedule->oracle, schedule->seed, count, NOTHING, 1, &schedule->balancer.last_valid.transcript, take_quarry, schedule};
+    for (size_t site = 0; site < layout_rounds_site(schedule->layout); site++) {
+        const Stretch *own = &schedule->coverage->extents[site];
+        Role role = layout_role(schedule->layout, site);
+        if (own->is_seen && role == ROLE_VALUE) hunt.values = interval_hull(hunt.values, own->allowed);
+        if (own->is_seen && role == ROLE_SIZE) hunt.size = greater(hunt.size, lesser(own->allowed.high, CHOICE_LIMIT));
+    }
+    hunt_run(&hunt);
+}
+
 static void fail_without_inputs(const Schedule *schedule) {
     const char *obstacle = maker_obstacle(schedule->oracle->maker);
     if (schedule->coverage->skipped)
@@ -318,19 +346,24 @@ static void fail_without_inputs(const Schedule *schedule) {
                      *obstacle ? obstacle : "the constraints of a `read` could not be met");
 }
 
-bool schedule_run(Oracle *oracle, uint64_t seed, size_t count, Coverage *coverage,
+bool schedule_run(Oracle *oracle, uint64_t seed, size_t count, Zeal zeal, Coverage *coverage,
                   TrialVisitor *visit, void *user) {
     Context *context = oracle->caller;
     Schedule schedule = {oracle,   &oracle->layout,
                          coverage, visit,
                          user,     seed,
-                         count,    .balancer = {.oracle = oracle}};
+                         count,    coverage_count(coverage), .balancer = {.oracle = oracle}};
     schedule.biases = memory_new(context, layout_site_count(schedule.layout), sizeof(Bias));
-    if (schedule.biases) try_tiny(&schedule);
+    /* The drawn inputs leave a share for those that are sought. */
+    size_t share = zeal == SEEK_FAILURES ? count / 3 : 0;
+    if (schedule.biases) try_tiny(&schedule, count - share);
     if (goes_on(&schedule, SIZE_MAX)) {
+        schedule.count -= share;
         try_growing(&schedule);
         try_many_cases(&schedule);
         try_limits(&schedule);
+        schedule.count += share;
+        if (share && goes_on(&schedule, SIZE_MAX)) try_hunting(&schedule, share);
         try_more_random(&schedule);
     }
     if (!coverage_count(coverage)) fail_without_inputs(&schedule);

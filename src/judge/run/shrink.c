@@ -1,5 +1,7 @@
 #include "judge/run/shrink.h"
 
+#include <math.h>
+
 #include "judge/generate/enumerator.h"
 
 enum {
@@ -8,7 +10,8 @@ enum {
     BYTES_FOR_A_RUN = 50000,
     WORK_FOR_A_RUN = 20000000,
     RUNS_FOR_A_SLOW_FAILURE = 120,
-    MOST_SECONDS = 40, /* a backstop, for a solution that is slow to start */
+    SECONDS_IF_SLOW = 10,
+    MOST_SECONDS = 20, /* a backstop, for a solution that is slow to start */
 
     FEW_PIECES = 40,  /* up to here, every stretch of a list is tried for removal */
     FEW_CHOICES = 24, /* up to here, pairs of values are changed together */
@@ -26,7 +29,7 @@ typedef struct {
     Trial candidate;
     Words sequence;
     int64_t spent;
-    double deadline;
+    double start, deadline;
     size_t successes;
 } Shrinker;
 
@@ -52,11 +55,13 @@ static bool try_candidate(Shrinker *shrinker) {
     if (!sample_is_smaller(&candidate->sample, &shrinker->best->sample) ||
         oracle_has_tried(oracle, &candidate->sample) ||
         !oracle_note_tried(oracle, &candidate->sample) ||
-        oracle_answer(oracle, &candidate->sample, &candidate->expected) != ATTEMPT_DONE)
+        (!shrinker->best->has_no_answer && oracle_answer(oracle, &candidate->sample, &candidate->expected) != ATTEMPT_DONE))
         return false;
+    candidate->has_no_answer = shrinker->best->has_no_answer;
     Probe probe = shrinker->probe(shrinker->user, candidate);
     shrinker->spent += 1 + (int64_t)(candidate->sample.text.count / BYTES_FOR_A_RUN) +
                        (probe == PROBE_FAILS_SLOWLY ? RUNS_FOR_A_SLOW_FAILURE : 0);
+    if (probe == PROBE_FAILS_SLOWLY) shrinker->deadline = fmin(shrinker->deadline, shrinker->start + SECONDS_IF_SLOW);
     if (probe == PROBE_PASSES) return false;
     SWAP(*shrinker->best, *candidate);
     shrinker->successes++;
@@ -271,7 +276,7 @@ bool shrink(Oracle *oracle, Trial *failing, Prober *probe, void *user, bool *is_
                          user,
                          failing,
                          .spent = -oracle->work / WORK_FOR_A_RUN,
-                         .deadline = context_clock() + MOST_SECONDS};
+                         .start = context_clock(), .deadline = context_clock() + MOST_SECONDS};
     static Pass *const passes[] = {remove_pieces, scale_values, lower_to_tiny, lower_values,
                                    change_pairs};
     run_passes(&shrinker, passes, COUNT_OF(passes));

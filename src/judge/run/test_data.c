@@ -116,7 +116,7 @@ bool test_data_make(Context *context, const Rules *rules, size_t count, uint64_t
         Coverage coverage;
         if (coverage_open(&coverage, context, &oracle.layout) &&
             schedule_run(&oracle, seed, pool_size > SMALLEST_POOL ? pool_size : SMALLEST_POOL,
-                         &coverage, add_to_pool, &pool)) {
+                         DRAW_ONLY, &coverage, add_to_pool, &pool)) {
             choose(&pool, count);
             keep_chosen(context, data);
             text_add(context, &data->skipped, "%s", text_string(&coverage.notes));

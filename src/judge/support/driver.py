@@ -16,9 +16,19 @@ if TYPE_CHECKING:
 
 # What LeetCode imports before a pasted solution. The built-ins come last, so that `pow` is theirs.
 MODULES = (
-    "string re collections heapq bisect copy math random statistics itertools functools operator "
-    "sys typing builtins"
+    "string re datetime collections heapq bisect copy math random statistics itertools functools "
+    "operator io sys json typing builtins"
 ).split()
+# What it defines besides. The first three come from a package that need not be installed.
+SORTED = {"SortedList", "SortedDict", "SortedSet"}
+NODES = """
+class ListNode:
+    def __init__(self, val=0, next=None):
+        self.val, self.next = val, next
+class TreeNode:
+    def __init__(self, val=0, left=None, right=None):
+        self.val, self.left, self.right = val, left, right
+"""
 # Names that `site` defines, or that can import what the text does not show.
 SITE_NAMES = {"exit", "quit", "exec", "eval", "__import__", "import_module", "run_path"}
 RECURSION_LIMIT = 10**6
@@ -52,6 +62,13 @@ def describe(method: ast.FunctionDef, methods: list[ast.FunctionDef]) -> str:
     return f"{method.name} {max(most - len(method.args.defaults), 0)} {most} {standing}"
 
 
+def sorted_names(tree: ast.AST) -> set[str]:
+    import ast
+
+    own = {node.name for node in ast.walk(tree) if isinstance(node, ast.ClassDef)}
+    return SORTED & mentioned_names(tree) - own
+
+
 def imports_for(tree: ast.AST) -> str:
     """Only what the code names outside annotations, since each import slows every run."""
     import ast
@@ -70,6 +87,7 @@ def imports_for(tree: ast.AST) -> str:
         # `bisect`, `copy` and `random` are both modules and functions.
         if module in owners or module not in sources:
             sources[module] = f"import {module}"
+    sources.update({name: f"from sortedcontainers import {name}" for name in sorted_names(tree)})
     return "; ".join(["pass", *sorted(sources.values())])
 
 
@@ -82,7 +100,7 @@ def needs_site(tree: ast.AST) -> bool:
     modules += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
     standard = getattr(sys, "stdlib_module_names", ())
     return any(module.split(".")[0] not in standard for module in modules) or bool(
-        SITE_NAMES & mentioned_names(tree)
+        SITE_NAMES & mentioned_names(tree) or sorted_names(tree)
     )
 
 
@@ -109,6 +127,7 @@ def reads_input(tree: ast.AST) -> bool:
 
 def inspect(path: str) -> None:
     import ast
+    import importlib.util
     import traceback
 
     source = read_source(path)
@@ -124,6 +143,8 @@ def inspect(path: str) -> None:
     if not solutions or reads_input(tree):
         print("program")
         return
+    if sorted_names(tree) and not importlib.util.find_spec("sortedcontainers"):
+        sys.exit("it uses sortedcontainers; on Debian, install python3-sortedcontainers")
     print(imports_for(tree))
     methods = [each for each in solutions[-1].body if isinstance(each, ast.FunctionDef)]
     for method in methods:
@@ -155,8 +176,9 @@ def serve(path: str, method: str, imports: str) -> None:
     """Each call is the number of its arguments, then each one's depth, text mark and value."""
     numbers = map(int, sys.stdin.read().split())
     answers, sys.stdout = sys.stdout, sys.stderr  # what the solution prints is not its answer
-    names: dict[str, Any] = {"__name__": "solution"}
-    exec(imports, names)
+    module = sys.modules["solution"] = type(sys)("solution")  # where dataclasses look
+    names = vars(module)
+    exec(imports + NODES, names)
     exec(compile(read_source(path), path, "exec"), names)  # it inherits our lazy annotations
     for count in numbers:
         arguments = [read_value(numbers, next(numbers), next(numbers)) for _ in range(count)]

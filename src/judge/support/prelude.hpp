@@ -31,6 +31,27 @@
 
 using namespace std;
 
+// In a namespace, so that a solution may define its own.
+namespace zermelo_nodes {
+struct ListNode {
+    int val;
+    ListNode *next;
+    ListNode(int value = 0, ListNode *after = nullptr) : val(value), next(after) {}
+};
+struct TreeNode {
+    int val;
+    TreeNode *left, *right;
+    TreeNode(int value = 0, TreeNode *first = nullptr, TreeNode *second = nullptr)
+        : val(value), left(first), right(second) {}
+};
+} // namespace zermelo_nodes
+#ifndef ZERMELO_OWN_ListNode
+using zermelo_nodes::ListNode;
+#endif
+#ifndef ZERMELO_OWN_TreeNode
+using zermelo_nodes::TreeNode;
+#endif
+
 // The driver's own code comes before the solution, so that the solution's macros cannot touch it.
 namespace zermelo_driver {
 

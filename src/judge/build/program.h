@@ -1,20 +1,23 @@
 /* A solution or a checker: built from its source if need be, in a private temporary folder. */
 #pragma once
 
-#include "judge/run/method.h"
+#include "judge/build/method.h"
 #include "os/process.h"
 
 /* Zeroed but for the context, it is empty. */
 typedef struct {
     Context *context;
+    bool is_sanitized; /* may be set too; then there are no words unless the language can be */
     Arena arena;
     const char *folder;
     VECTOR(const char *) words; /* the command */
     const char *method;         /* of a `class Solution`; NULL for a whole program */
     bool takes_sizes;           /* the method is also given the lengths of its lists */
+    const char *package;        /* that has its tools, or NULL */
+    size_t usual_tests;         /* fewer for a language that is slow to start; else 0 */
 } Program;
 
-/* `path` is a C, C++ or Python source file, or an executable. A `class Solution` is recognised
+/* `path` is a source file in a language of the table, or an executable. A `class Solution` is recognised
  * only when `layout` says what to call it with. */
 bool program_from_file(Program *program, const char *path, const Layout *layout);
 /* `words` ends with NULL, and must outlive the program. */

@@ -1,4 +1,4 @@
-#include "judge/run/method.h"
+#include "judge/build/method.h"
 
 #include <ctype.h>
 #include <stdlib.h>

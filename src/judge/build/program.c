@@ -1,13 +1,13 @@
-#include "judge/run/program.h"
+#include "judge/build/program.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/embedded.h"
+#include "judge/build/pasted.h"
 #include "os/file.h"
 
 enum { SOURCE_LIMIT = 16 << 20, BUILD_SECONDS = 300 };
@@ -18,6 +18,9 @@ typedef struct {
     Context *context;
     const char *path; /* never starts with a dash */
     const Layout *layout;
+    Toolchain toolchain;
+    const char *source; /* what is built: the path, or a copy */
+    const char *owner;
     Text scratch;
     Finished finished;
 } Building;
@@ -59,7 +62,9 @@ bool program_run(Program *program, Launch launch, Finished *finished) {
     size_t count = program->words.count;
     if (add_words(program, launch.words) && VECTOR_PUSH(program->context, program->words, NULL)) {
         launch.words = program->words.at;
-        process_run(program->context, &launch, finished);
+        if (!process_run(program->context, &launch, finished) && program->package &&
+            program->context->status == ZM_SYSTEM)
+            context_add_detail(program->context, "; on Debian, install %s", program->package);
     }
     program->words.count = count;
     return context_ok(program->context);
@@ -93,19 +98,43 @@ static const char *save_support(Building *building, const char *name) {
     return keep_scratch(building);
 }
 
-/* Starts the command with the words of an environment variable, such as CC="ccache gcc". */
-static bool add_tool(Building *building, const char *variable, const char *usual) {
-    const char *value = getenv(variable);
-    char *words = joined(building, value && value[strspn(value, " ")] ? value : usual, ""), *rest;
-    if (!words) return false;
-    for (char *word = strtok_r(words, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
-        ADD_WORDS(building->program, word);
+static bool add_cpp_source(Building *building);
+
+/* `${CC:cc}` stands for the words of that variable, such as "ccache gcc", or else for `cc`. */
+static void add_tool(Building *building, char *word) {
+    const char *value = getenv(strsep(&word, ":}"));
+    char *words = joined(building, value && value[strspn(value, " ")] ? value : word ? strsep(&word, "}") : "", ""), *rest;
+    for (char *own = words ? strtok_r(words, " ", &rest) : NULL; own; own = strtok_r(NULL, " ", &rest))
+        ADD_WORDS(building->program, own);
+}
+
+static bool has_classes_of(const Building *building, const char *language) {
+    const char *own = toolchain_value(&building->toolchain, "classes", 0);
+    return own && strcmp(own, language) == 0;
+}
+
+/* Adds the words of a command in the table. */
+static bool add_command(Building *building, const char *key) {
+    Program *program = building->program;
+    const char *const pairs[] = {"{source}", building->source, "{folder}", program->folder,
+                                 "{program}", joined(building, program->folder, "/program"),
+                                 "{owner}", building->owner, NULL};
+    char *words = joined(building, toolchain_value(&building->toolchain, key, 0), ""), *rest;
+    for (char *word = words ? strtok_r(words, " ", &rest) : NULL; word && context_ok(building->context);
+         word = strtok_r(NULL, " ", &rest)) {
+        if (strncmp(word, "${", 2) == 0)
+            add_tool(building, word + 2);
+        else if (strcmp(word, "{source}") == 0 && has_classes_of(building, "c++"))
+            add_cpp_source(building);
+        else if (add_filled(building->context, word, pairs, &building->scratch))
+            ADD_WORDS(program, keep_scratch(building));
+    }
     return context_ok(building->context);
 }
 
 /* Runs the words that have been gathered, and clears them. */
 static bool run_tool(Building *building) {
-    Launch launch = {NULL, "/dev/null", BUILD_SECONDS, SOURCE_LIMIT, NULL};
+    Launch launch = {NULL, "/dev/null", BUILD_SECONDS, .output_limit = SOURCE_LIMIT};
     Finished *finished = &building->finished;
     if (!context_ok(building->context) || !program_run(building->program, launch, finished))
         return false;
@@ -143,6 +172,18 @@ static bool add_cpp_driver(Building *building, const Methods *methods) {
                      driver);
 }
 
+/* At the start of a line, and so not in the comment that LeetCode puts above a solution. */
+static bool defines_type(const char *source, const char *name) {
+    for (const char *at = source; (at = strstr(at, name)); at++)
+        for (int i = 0; i < 2; i++) {
+            const char *word = i ? "class " : "struct ", *start = at - strlen(word);
+            if ((size_t)(at - source) >= strlen(word) && strncmp(start, word, strlen(word)) == 0 &&
+                (start == source || start[-1] == '\n'))
+                return true;
+        }
+    return false;
+}
+
 static bool add_cpp_source(Building *building) {
     Context *context = building->context;
     Text source = {0};
@@ -150,6 +191,9 @@ static bool add_cpp_source(Building *building) {
     bool is_class =
         building->layout && file_read(context, building->path, SOURCE_LIMIT, &source) &&
         methods_of_cpp(context, &building->program->arena, text_string(&source), &methods);
+    for (int i = 0; is_class && i < 2; i++)
+        if (defines_type(text_string(&source), i ? "TreeNode" : "ListNode"))
+            ADD_WORDS(building->program, i ? "-DZERMELO_OWN_TreeNode" : "-DZERMELO_OWN_ListNode");
     if (is_class)
         add_cpp_driver(building, &methods);
     else
@@ -158,24 +202,12 @@ static bool add_cpp_source(Building *building) {
     return context_ok(context);
 }
 
-static bool build_native(Building *building, bool is_cpp) {
-    Program *program = building->program;
-    const char *executable = joined(building, program->folder, "/program");
-    if (is_cpp)
-        (void)(add_tool(building, "CXX", "c++") && ADD_WORDS(program, "-std=gnu++2a") &&
-               add_cpp_source(building));
-    else
-        (void)(add_tool(building, "CC", "cc") && ADD_WORDS(program, building->path));
-    return ADD_WORDS(program, "-O2", "-w", "-DONLINE_JUDGE", "-o", executable, "-lm") &&
-           run_tool(building) && ADD_WORDS(program, executable);
-}
-
 /* The driver's report is the interpreter's own path and flags, then "program", or a class's imports
  * and methods. */
 static bool build_python(Building *building) {
     Program *program = building->program;
     const char *driver = save_support(building, "driver.py");
-    if (!add_tool(building, "PYTHON", "python3")) return false;
+    if (!add_command(building, "run")) return false;
     const char *tool = program->words.at[0];
     if (!ADD_WORDS(program, driver, "inspect", building->path) || !run_tool(building)) return false;
     char *report = joined(building, text_string(&building->finished.output), "");
@@ -196,23 +228,46 @@ static bool build_python(Building *building) {
     return context_ok(building->context);
 }
 
-static bool has_ending(const char *path, const char *ending) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ending) == 0;
+static bool copy_source(Building *building, const char *name) {
+    Program *program = building->program;
+    Text source = {0};
+    Pasted pasted;
+    if (file_read(building->context, building->path, SOURCE_LIMIT, &source) &&
+        pasted_prepare(building->context, &program->arena, &building->toolchain, building->path,
+                       building->layout, &source, &pasted) &&
+        program_save(program, name, source.at, source.count, &building->scratch)) {
+        building->source = keep_scratch(building);
+        building->owner = pasted.owner;
+        program->method = pasted.method;
+        program->takes_sizes = pasted.takes_sizes;
+    }
+    memory_free(building->context, source.at);
+    return context_ok(building->context);
 }
 
 static bool build(Building *building) {
-    const char *path = building->path;
-    if (has_ending(path, ".py")) return build_python(building);
-    if (has_ending(path, ".cpp") || has_ending(path, ".cc") || has_ending(path, ".cxx"))
-        return build_native(building, true);
-    if (has_ending(path, ".c")) return build_native(building, false);
-    if (access(path, X_OK) != 0)
+    Program *program = building->program;
+    const Toolchain *toolchain = &building->toolchain;
+    const char *path = building->source = building->path;
+    if (!toolchain_find(building->context, &program->arena, path, &building->toolchain, &building->scratch))
+        return false;
+    const char *endings = keep_scratch(building);
+    const char *copy = toolchain_value(toolchain, "copy", 0), *tests = toolchain_value(toolchain, "tests", 0);
+    if (program->is_sanitized && !toolchain_value(toolchain, "sanitize", 0)) return true;
+    if (!toolchain->name && access(path, X_OK) != 0)
         return context_fail(building->context, ZM_INVALID,
-                            "%s is not a .c, .cpp or .py file, nor executable; for another "
+                            "%s is not executable, and has none of the endings%s; for another "
                             "language, give the command that runs it after `--`",
-                            path);
-    return ADD_WORDS(building->program, joined(building, strchr(path, '/') ? "" : "./", path));
+                            path, endings);
+    if (!toolchain->name) return ADD_WORDS(program, joined(building, strchr(path, '/') ? "" : "./", path));
+    program->package = toolchain_value(toolchain, "package", 0);
+    program->usual_tests = tests ? strtoul(tests, NULL, 10) : 0;
+    if (has_classes_of(building, "python")) return build_python(building);
+    if (copy && !copy_source(building, copy)) return false;
+    return (!toolchain_value(toolchain, "build", 0) ||
+            (add_command(building, "build") && (!program->is_sanitized || add_command(building, "sanitize")) &&
+             run_tool(building))) &&
+           add_command(building, "run");
 }
 
 bool program_from_file(Program *program, const char *path, const Layout *layout) {
@@ -223,7 +278,7 @@ bool program_from_file(Program *program, const char *path, const Layout *layout)
     if (!S_ISREG(status.st_mode))
         return context_fail(context, ZM_INVALID, "%s is not a file", path);
     context->activity = "compiling";
-    Building building = {program, context, .layout = layout};
+    Building building = {program, context, .layout = layout, .owner = "Main"};
     building.path = joined(&building, *path == '-' || *path == '@' ? "./" : "", path);
     if (building.path && make_folder(program)) build(&building);
     memory_free(context, building.scratch.at);

@@ -49,12 +49,45 @@ static bool has_one_best_move(Measuring *measuring) {
     return context_lift_cap(subject->context, limit) && is_found && count == 1;
 }
 
+typedef struct {
+    Context *context;
+    Play play;
+    Words arguments;
+} FirstMove;
+
+static bool keep_first(void *user, const Play *play) {
+    FirstMove *first = user;
+    first->arguments.count = 0;
+    words_add(first->context, &first->arguments, play->arguments);
+    first->play = (Play){play->component, play->move, words_span(&first->arguments)};
+    return false;
+}
+
+/* The widest margin of what is left to play, along a best line. This uses up the position. */
+static int64_t widest_margin(Measuring *measuring) {
+    Subject *subject = &measuring->subject;
+    Solver *solver = subject->oracle->solver;
+    FirstMove first = {.context = subject->context};
+    Words next = {0};
+    int64_t widest = 0, margin, limit = context_cap_work(subject->context, WORK_FOR_A_TRAIT);
+    for (Effect effect; (first.play.move = NULL, solver_best(solver, words_span(&subject->position), NULL, keep_first, &first)) &&
+                        first.play.move && solver_apply(solver, words_span(&subject->position), &first.play, &effect, &next) &&
+                        solver_value(solver, words_span(&next), ZM_MARGIN, &margin);) {
+        widest = greater(widest, wide_clamped(wide_magnitude(margin)));
+        SWAP(next, subject->position);
+    }
+    context_lift_cap(subject->context, limit);
+    MEMORY_FREE(subject->context, first.arguments.at, next.at);
+    return widest;
+}
+
 static void measure(void *user, size_t consumed, size_t printed) {
     (void)consumed, (void)printed;
     Measuring *measuring = user;
     const Rules *rules = measuring->subject.oracle->rules;
     int64_t *scores = measuring->scores, value = 0;
     if (!measuring->subject.query) return;
+    bool shows_only_outcome = query_value(measuring->subject.query->query) == ZM_OUTCOME;
     measuring->subject.query = NULL;
     scores[TRAIT_HARD] = context_work(measuring->subject.context) / 1000;
     if (!find_value(measuring, rules->is_scoring ? ZM_MARGIN : ZM_OUTCOME, &value)) return;
@@ -63,6 +96,7 @@ static void measure(void *user, size_t consumed, size_t printed) {
     if (value >= -1 && value <= 1 && (rules->is_scoring || !value)) scores[TRAIT_LEVEL - value] = measuring->sameness;
     if (rules->is_scoring || (rules->allows_grundy && find_value(measuring, ZM_GRUNDY, &value))) scores[TRAIT_HIGH] = value;
     if (rules->is_scoring) scores[TRAIT_LOW] = ~value;
+    if (rules->is_scoring && shows_only_outcome) scores[TRAIT_COMEBACK] = wide_clamped(widest_margin(measuring) - 2 * wide_magnitude(value));
     if (rules->is_scoring || !measuring->outcome || !find_value(measuring, ZM_REMOTENESS, &value)) return;
     scores[measuring->outcome > 0 ? TRAIT_LONG_WIN : TRAIT_LONG_LOSS] = value;
     if (measuring->outcome > 0 && has_one_best_move(measuring)) scores[TRAIT_ONE_WAY] = value;
@@ -79,6 +113,8 @@ static void keep(Breeder *breeder, const int64_t *scores) {
         Champion *champion = &breeder->champions[trait][size_class(sample->values.count)];
         /* An equal one takes over, so that the search drifts across level ground. */
         if (scores[trait] == INT64_MIN || (champion->transcript.records.count && scores[trait] < champion->score)) continue;
+        bool is_rare = trait == TRAIT_LONG_WIN || trait == TRAIT_LONG_LOSS || trait == TRAIT_COMEBACK;
+        if (is_rare && scores[trait] > champion->score && sample->values.count > 8) breeder->last_record = breeder->oracle->work;
         champion->score = scores[trait];
         transcript_copy(context, &sample->transcript, &champion->transcript);
     }
@@ -112,13 +148,14 @@ Attempt breeder_try(Breeder *breeder, const Transcript *transcript) {
 }
 
 void breeder_run(Breeder *breeder, int64_t work) {
-    enum { MOST_BARREN = 400 };
+    enum { MOST_BARREN = 1000, MOST_EXTENSIONS = 5 };
     Oracle *oracle = breeder->oracle;
     Editor *editor = breeder->editor;
-    int64_t until = oracle->work + work;
+    int64_t start = oracle->work;
     size_t misses = breeder->misses;
-    for (int barren = 0; barren < MOST_BARREN && oracle->work < until && breeder->misses < misses + MOST_MISSES && context_ok(oracle->caller); barren++) {
+    for (int barren = 0; barren < MOST_BARREN && oracle->work < lesser(greater(start, breeder->last_record) + work, start + MOST_EXTENSIONS * work) && breeder->misses < misses + MOST_MISSES && context_ok(oracle->caller); barren++) {
         Trait trait = (Trait)random_between(&editor->random, 0, TRAIT_COUNT - 1);
+        if (oracle->work > start + work && trait > TRAIT_LONG_LOSS) trait = TRAIT_COMEBACK;
         const Transcript *parent = &breeder->champions[trait][random_between(&editor->random, 0, SIZE_CLASSES - 1)].transcript;
         /* The hardest would soon use up all the work. */
         if (!parent->records.count || trait == TRAIT_HARD) continue;

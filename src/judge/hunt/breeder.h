@@ -15,6 +15,7 @@ typedef enum {
     TRAIT_LEVEL,
     TRAIT_JUST_BEHIND,
     TRAIT_ONE_WAY,    /* a long win with a single first move */
+    TRAIT_COMEBACK,   /* a close game with a wide margin on the way */
     TRAIT_LARGE_LOSS,
     TRAIT_HARD,
     TRAIT_COUNT
@@ -37,11 +38,12 @@ typedef struct {
     int64_t outcome;          /* in that, for the last query; 0 if there was none */
     WordSet seen;
     Transcript child;
+    int64_t last_record; /* the work at which a long game or a comeback was last outdone */
     size_t misses; /* that were out of reach */
 } Breeder;
 
 void breeder_free(Breeder *breeder);
 /* Imitates the transcript, answers it within little work, and keeps it if it excels. */
 Attempt breeder_try(Breeder *breeder, const Transcript *transcript);
-/* Changes champions until so much more work is done. */
+/* Changes champions until so much more work is done, or a few times that while they get better. */
 void breeder_run(Breeder *breeder, int64_t work);

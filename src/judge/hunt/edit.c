@@ -83,6 +83,11 @@ static void mutate_value(Editor *editor, const int64_t *flat, int depth, int64_t
         for (; depth > 0; depth--) put(editor, depth > 1 ? 1 : other);
         return;
     }
+    if (depth == 1 && pick(editor, 12) == 0) { /* then its negative, which may undo it */
+        put(editor, 2 * count);
+        for (int64_t i = 0; i < 2 * count; i++) put(editor, i < count ? flat[1 + i] : wide_clamped(-(Wide)flat[1 + i - count]));
+        return;
+    }
     enum { CHANGE, DROP, REPEAT, SWAP_TWO, LEVEL, WAY_COUNT };
     int64_t way = pick(editor, 2) ? CHANGE : pick(editor, WAY_COUNT), place = pick(editor, count), second = pick(editor, count);
     if (pick(editor, 3) == 0) place = pick(editor, 2) ? 0 : count - 1;

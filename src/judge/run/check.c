@@ -18,6 +18,7 @@ typedef struct {
     Coverage coverage;
     Transcript slowest; /* of the inputs with one case */
     double slowest_seconds, deadline;
+    bool has_climbed;
 } Checking;
 
 void check_result_free(Context *context, CheckResult *result) {
@@ -54,6 +55,16 @@ static bool has_one_case(const Checking *checking, const Trial *trial) {
     return count <= 1U + (cases && checking->oracle->layout.items[cases->first_item].ends_loop);
 }
 
+static double time_trial(void *user, Trial *trial) {
+    Checking *checking = user;
+    return passes(checking, trial) ? checking->latest.run.cpu_seconds : -1;
+}
+
+static void climb_once(Checking *checking) {
+    checking->has_climbed = true;
+    climb(checking->oracle, coverage_count(&checking->coverage), &checking->slowest, checking->slowest_seconds, time_trial, checking);
+}
+
 static bool test_trial(void *user, Trial *trial, Stage stage) {
     Checking *checking = user;
     if (!passes(checking, trial)) return false;
@@ -61,13 +72,13 @@ static bool test_trial(void *user, Trial *trial, Stage stage) {
     if (seconds > checking->slowest_seconds && has_one_case(checking, trial) &&
         transcript_copy(checking->oracle->caller, &trial->sample.transcript, &checking->slowest))
         checking->slowest_seconds = seconds;
+    /* Once it nears the limit, the remaining tests would take longer than this does. */
+    if (!checking->has_climbed && checking->slowest_seconds > checking->grader.grading.options.run_limit / 4) {
+        climb_once(checking);
+        if (has_failed(checking)) return false;
+    }
     grader_sanitize(&checking->grader, trial, stage >= STAGE_LIMITS, &checking->result->warnings);
     return context_clock() < checking->deadline;
-}
-
-static double time_trial(void *user, Trial *trial) {
-    Checking *checking = user;
-    return passes(checking, trial) ? checking->latest.run.cpu_seconds : -1;
 }
 
 static void search(Checking *checking, size_t tests) {
@@ -82,7 +93,7 @@ static void search(Checking *checking, size_t tests) {
         checking->deadline = round ? until : INFINITY;
         schedule_run(oracle, seed, tests, SEEK_FAILURES, coverage, test_trial, checking);
         if (!has_failed(checking) && checking->slowest.records.count && !coverage->is_exhaustive && tests >= USUAL_TESTS / 3)
-            climb(oracle, seed, &checking->slowest, checking->slowest_seconds, time_trial, checking);
+            climb_once(checking);
         if (coverage_count(coverage) == before) break;
     }
 }

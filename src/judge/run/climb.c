@@ -22,9 +22,7 @@ bool climb(Oracle *oracle, uint64_t seed, Transcript *slowest, double seconds, T
             edit_resize(&editor, slowest, size + size / 4 + 1, 0, random_chance(&editor.random, 50), &child);
         else
             edit_mutate(&editor, slowest, &child);
-        if (oracle_imitate(oracle, &child, &trial.sample) != ATTEMPT_DONE || oracle_has_tried(oracle, &trial.sample) ||
-            !oracle_note_tried(oracle, &trial.sample))
-            continue;
+        if (oracle_imitate(oracle, &child, &trial.sample) != ATTEMPT_DONE || oracle_has_tried(oracle, &trial.sample)) continue;
         double own = time(user, &trial);
         if (own < 0) break;
         barren = 0;

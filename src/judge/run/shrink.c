@@ -10,8 +10,8 @@ enum {
     BYTES_FOR_A_RUN = 50000,
     WORK_FOR_A_RUN = 20000000,
     RUNS_FOR_A_SLOW_FAILURE = 120,
-    SECONDS_IF_SLOW = 10,
-    MOST_SECONDS = 20, /* a backstop, for a solution that is slow to start */
+    SECONDS_IF_SLOW = 7,
+    MOST_SECONDS = 12, /* a backstop, for a solution that is slow to start */
 
     FEW_PIECES = 40,  /* up to here, every stretch of a list is tried for removal */
     FEW_CHOICES = 24, /* up to here, pairs of values are changed together */

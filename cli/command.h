@@ -103,6 +103,8 @@ bool interrupted(void);
 
 /* Reads a file, or standard input if `path` is NULL or "-". Adds a zero byte. Free the result. */
 char *read_input(const char *path, size_t *length);
+/* As mkdir -p. */
+bool make_folders(const char *folder);
 /* Prints the object as one line and releases it. NULL, from a failed json_pack, is reported as a
  * lack of memory. Gives the exit code. */
 int print_json(json_t *object);

@@ -2,10 +2,11 @@
 #include "program.h"
 
 extern const Command solve_command, table_command, value_command, play_command, pattern_command,
-    prove_command, judge_command, check_command, tests_command, emit_command, survey_command,
-    list_command, show_command, help_command;
+    prove_command, judge_command, check_command, tests_command, emit_command, package_command,
+    survey_command, list_command, show_command, help_command;
 
 const Command *const commands[] = {
-    &solve_command,  &table_command, &value_command, &play_command,  &pattern_command,
-    &prove_command,  &judge_command, &check_command, &tests_command, &emit_command,
-    &survey_command, &list_command,  &show_command,  &help_command,  NULL};
+    &solve_command,   &table_command, &value_command,   &play_command,
+    &pattern_command, &prove_command, &judge_command,   &check_command,
+    &tests_command,   &emit_command,  &package_command, &survey_command,
+    &list_command,    &show_command,  &help_command,    NULL};

@@ -1,6 +1,7 @@
 /* Reading input, and writing output so that a failure is noticed and spoils no good file. */
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -154,4 +155,16 @@ int output_close(const Call *call, Output *output, zm_status status) {
 int finish_standard_output(int code) {
     int error = flush(stdout);
     return error ? reject_write("standard output", error) : code;
+}
+
+bool make_folders(const char *folder) {
+    char path[PATH_MAX];
+    for (size_t end = 1; end <= strlen(folder); end++) {
+        if (folder[end] && folder[end] != '/') continue;
+        snprintf(path, sizeof path, "%.*s", (int)end, folder);
+        if (mkdir(path, 0777) == 0 || errno == EEXIST) continue;
+        notice("cannot make the folder %s: %s", path, strerror(errno));
+        return false;
+    }
+    return true;
 }

@@ -1,4 +1,3 @@
-#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,19 +49,6 @@ static bool may_write(const Batch *batch, size_t count) {
         if (!name_file(batch, i / 2 + 1, ENDINGS[i % 2], path)) return false;
         if (batch->overwrites || lstat(path, &status) != 0) continue;
         notice("%s exists; --force overwrites it", path);
-        return false;
-    }
-    return true;
-}
-
-/* As mkdir -p. */
-static bool make_folders(const char *folder) {
-    char path[PATH_MAX];
-    for (size_t end = 1; end <= strlen(folder); end++) {
-        if (folder[end] && folder[end] != '/') continue;
-        snprintf(path, sizeof path, "%.*s", (int)end, folder);
-        if (mkdir(path, 0777) == 0 || errno == EEXIST) continue;
-        notice("cannot make the folder %s: %s", path, strerror(errno));
         return false;
     }
     return true;
@@ -128,10 +114,12 @@ static int make_batch(Batch *batch) {
     for (size_t i = 0; i < batch->target_count && status == ZM_OK; i++) {
         Target *target = &batch->targets[i];
         target->path = option_nth(call, "kill", i);
-        status = zm_check_with(call->game, target->path, NULL, &batch->examining.options, &batch->examining.extras, &target->report);
+        status = zm_check_with(call->game, target->path, NULL, &batch->examining.options,
+                               &batch->examining.extras, &target->report);
     }
     if (status == ZM_OK)
-        status = zm_make_tests(call->game, batch->wanted, batch->examining.options.seed, &batch->set);
+        status =
+            zm_make_tests(call->game, batch->wanted, batch->examining.options.seed, &batch->set);
     if (status == ZM_OK) merge(batch);
     return report(call, status);
 }
@@ -176,8 +164,8 @@ static void print_as_text(const Batch *batch) {
             printf("%s: %s on %zu.in\n", target->path, verdict_name(target->report->verdict),
                    target->test);
         else if (target->report->verdict != ZM_AGREES)
-            printf("%s: %s on an input past the solver's reach; --reference would answer it\n", target->path,
-                   verdict_name(target->report->verdict));
+            printf("%s: %s on an input past the solver's reach; --reference would answer it\n",
+                   target->path, verdict_name(target->report->verdict));
         else
             printf("%s: no input that defeats it was found in %zu tests\n", target->path,
                    target->report->tests);

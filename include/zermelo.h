@@ -379,7 +379,8 @@ zm_status zm_check(zm_game *game, const char *path, const char *const *command,
                    const zm_check_options *options, zm_report **report);
 /* `extras` may be NULL too. */
 zm_status zm_check_with(zm_game *game, const char *path, const char *const *command,
-                        const zm_check_options *options, const zm_check_extras *extras, zm_report **report);
+                        const zm_check_options *options, const zm_check_extras *extras,
+                        zm_report **report);
 void zm_report_free(zm_report *report);
 
 typedef struct {
@@ -420,6 +421,26 @@ zm_status zm_make_submission(zm_game *game, zm_language language, const char *cl
 void zm_submission_free(zm_submission *submission);
 /* Writes the source of a whole program in C, untried. */
 zm_status zm_emit(zm_game *game, zm_writer *write, void *user);
+
+typedef struct {
+    const char *path; /* within the package, with `/` between folders */
+    const char *bytes;
+    size_t length;
+} zm_package_file;
+
+typedef struct {
+    const zm_package_file *files;
+    size_t file_count, test_count;
+    const char *report; /* lines on the solutions, and on what was out of reach */
+    bool unproved;
+} zm_package;
+
+/* A problem in the legacy version of the Kattis package format. `solutions` ends with NULL; each is
+ * tested as by zm_check_with, and an input that defeats it joins the tests. */
+zm_status zm_make_package(zm_game *game, size_t test_count, const char *const *solutions,
+                          const zm_check_options *options, const zm_check_extras *extras,
+                          zm_package **package);
+void zm_package_free(zm_package *package);
 
 /* ---- Surveys of octal games ---- */
 

@@ -1,6 +1,7 @@
 #include "api/game.h"
 #include "judge/run/check.h"
 #include "judge/run/test_data.h"
+#include "package/package.h"
 
 enum { MOST_TESTS = 10000000, USUAL_RUN_SECONDS = 2, OUTPUT_SHOWN = 4096 };
 
@@ -55,8 +56,21 @@ static zm_report describe(const CheckResult *result) {
                        .coverage = text_string(&result->coverage),
                        .entry = text_string(&result->entry),
                        .unproved = result->is_unproved,
- .limits_reached = result->has_reached_limits, .answer_unknown = result->failing.has_no_answer,
- .warnings = text_string(&result->warnings)};
+                       .limits_reached = result->has_reached_limits,
+                       .answer_unknown = result->failing.has_no_answer,
+                       .warnings = text_string(&result->warnings)};
+}
+
+static Grading grading_of(Context *context, const zm_check_options *options,
+                          const zm_check_extras *extras) {
+    Grading settings = {options ? *options : (zm_check_options){0}, .sanitizes = true};
+    if (extras)
+        memcpy(&settings.extras, extras,
+               extras->size < sizeof *extras ? extras->size : sizeof *extras);
+    if (!(settings.options.run_limit > 0)) settings.options.run_limit = USUAL_RUN_SECONDS;
+    if (settings.options.checker && settings.extras.validator)
+        context_fail(context, ZM_INVALID, "give either a checker or a validator");
+    return settings;
 }
 
 zm_status zm_check(zm_game *game, const char *path, const char *const *command,
@@ -65,17 +79,15 @@ zm_status zm_check(zm_game *game, const char *path, const char *const *command,
 }
 
 zm_status zm_check_with(zm_game *game, const char *path, const char *const *command,
-                        const zm_check_options *options, const zm_check_extras *extras, zm_report **report) {
+                        const zm_check_options *options, const zm_check_extras *extras,
+                        zm_report **report) {
     Context *context = game->context;
     context_enter(context);
     *report = NULL;
-    Grading settings = {options ? *options : (zm_check_options){0}, .sanitizes = true};
-    if (extras) memcpy(&settings.extras, extras, extras->size < sizeof *extras ? extras->size : sizeof *extras);
-    if (!(settings.options.run_limit > 0)) settings.options.run_limit = USUAL_RUN_SECONDS;
-    if (settings.options.checker && settings.extras.validator)
-        context_fail(context, ZM_INVALID, "give either a checker or a validator");
+    Grading settings = grading_of(context, options, extras);
     if (!path == !command) context_fail(context, ZM_INVALID, "give either a file or a command");
-    if (!context_ok(context) || !check_count(context, settings.options.tests)) return context->status;
+    if (!context_ok(context) || !check_count(context, settings.options.tests))
+        return context->status;
     Report *owner = memory_new(context, 1, sizeof *owner);
     if (!owner) return context->status;
     owner->context = context;
@@ -128,4 +140,48 @@ void zm_test_set_free(zm_test_set *set) {
     TestSet *owner = (TestSet *)set;
     test_data_free(owner->context, &owner->data);
     MEMORY_FREE(owner->context, owner->tests, owner);
+}
+
+typedef struct {
+    zm_package shown;
+    Context *context;
+    Package package;
+    zm_package_file *files;
+} PackageOwner;
+
+zm_status zm_make_package(zm_game *game, size_t test_count, const char *const *solutions,
+                          const zm_check_options *options, const zm_check_extras *extras,
+                          zm_package **package) {
+    Context *context = game->context;
+    context_enter(context);
+    *package = NULL;
+    Grading grading = grading_of(context, options, extras);
+    PackageOwner *owner = context_ok(context) && check_count(context, test_count)
+                              ? memory_new(context, 1, sizeof *owner)
+                              : NULL;
+    if (!owner) return context->status;
+    owner->context = context;
+    const Package *made = &owner->package;
+    if (package_make(context, game->rules, test_count,
+                     solutions ? solutions : &(const char *){NULL}, &grading, &owner->package))
+        owner->files = memory_new(context, made->files.count, sizeof *owner->files);
+    for (size_t i = 0; owner->files && i < made->files.count; i++) {
+        const PackageFile *file = &made->files.at[i];
+        owner->files[i] =
+            (zm_package_file){file->path.at, text_string(&file->bytes), file->bytes.count};
+    }
+    owner->shown = (zm_package){owner->files, made->files.count, made->test_count,
+                                text_string(&made->report), made->is_unproved};
+    if (owner->files)
+        *package = &owner->shown;
+    else
+        zm_package_free(&owner->shown);
+    return context->status;
+}
+
+void zm_package_free(zm_package *package) {
+    PackageOwner *owner = (PackageOwner *)package;
+    if (!owner) return;
+    package_free(owner->context, &owner->package);
+    MEMORY_FREE(owner->context, owner->files, owner);
 }

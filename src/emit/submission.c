@@ -54,7 +54,8 @@ static void try_method(const Brief *brief, const char *name, MethodPrinter *prin
 
 static void write_with(const Brief *brief, const char *only, Submission *submission) {
     Context *context = brief->context;
-    bool has_searcher = brief->language == LANGUAGE_C && !brief->class_method && !only;
+    bool has_searcher = brief->language == LANGUAGE_C && !brief->class_method && !only &&
+                        brief->purpose == TO_ANSWER;
     Rules *formula = NULL;
     for (size_t i = 0; i < COUNT_OF(METHODS) && context_ok(context) && !submission->method; i++)
         if (only ? strcmp(only, METHODS[i].name) == 0
@@ -73,7 +74,13 @@ bool submission_write(Context *context, const Rules *rules, Order order, Submiss
         return context_fail(context, ZM_INVALID,
                             "a method cannot be named `%.100s`; use a plain name such as stoneGame",
                             order.class_method);
-    Brief brief = {context, rules, order.language, .class_method = order.class_method};
+    Brief brief = {context,
+                   rules,
+                   order.language,
+                   order.class_method,
+                   order.purpose,
+                   order.is_for_kattis,
+                   .ignores_case = order.ignores_case};
     context->activity = "writing the program";
     if (brief_open(&brief)) write_with(&brief, order.only, submission);
     brief_free(&brief);
@@ -81,5 +88,8 @@ bool submission_write(Context *context, const Rules *rules, Order order, Submiss
            (submission->method ||
             context_fail(context, ZM_UNKNOWN,
                          "this judge block cannot be written %s; a whole program in C can be",
-                         order.class_method ? "as a class" : "in Python"));
+                         order.purpose == TO_VALIDATE ? "as a validator"
+                         : order.purpose == TO_CHECK  ? "as a checker"
+                         : order.class_method         ? "as a class"
+                                                      : "in Python"));
 }

@@ -8,6 +8,8 @@ typedef struct {
     Language language;
     const char *class_method; /* NULL for a whole program */
     const char *only;         /* for tests: the one method to try, or NULL */
+    Purpose purpose;
+    bool is_for_kattis, ignores_case; /* as in Brief */
 } Order;
 
 /* Zeroed, it is empty. */

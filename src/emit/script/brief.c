@@ -101,7 +101,9 @@ static bool note_queries(const Stmt *stmt, const void *user) {
     for (const ReadItem *item = stmt->items; item && item < stmt->items + stmt->item_count; item++)
         for (size_t level = 0; level < item->length_count; level++)
             expr_contains(item->lengths[level].exact, note_query, user);
-    return stmt->kind != STMT_REQUIRE && stmt_contains(stmt, note_query, user);
+    bool validates = (*(Brief *const *)user)->purpose == TO_VALIDATE;
+    return stmt->kind != (validates ? STMT_PRINT : STMT_REQUIRE) &&
+           stmt_contains(stmt, note_query, user);
 }
 
 static bool is_same_expr(const Expr *expr, const void *other) {

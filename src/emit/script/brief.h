@@ -5,6 +5,9 @@
 
 typedef enum { LANGUAGE_C, LANGUAGE_PYTHON } Language;
 
+/* A validator, in Python, tests an input. A checker, in C++, tests an output. */
+typedef enum { TO_ANSWER, TO_VALIDATE, TO_CHECK } Purpose;
+
 /* How a param gets its value. */
 typedef enum {
     PARAM_IS_SHARED,  /* it is the judge's variable of that name */
@@ -17,6 +20,8 @@ typedef struct {
     const Rules *rules;
     Language language;
     const char *class_method; /* NULL for a whole program */
+    Purpose purpose;
+    bool is_for_kattis, ignores_case; /* for a validator or a checker; else it is for testlib */
 
     Extents extents;
     VECTOR(const Expr *) queries; /* about positions, and not only for a constraint */
@@ -28,8 +33,8 @@ typedef struct {
     bool is_asked_once; /* with one set of params, only one position is asked about */
 } Brief;
 
-/* Set the first four fields, and zero the rest. Fails on a query that no submission answers. Free
- * it in any case. */
+/* Set the fields up to the extents, and zero the rest. Fails on a query that no submission answers.
+ * Free it in any case. */
 bool brief_open(Brief *brief);
 void brief_free(Brief *brief);
 

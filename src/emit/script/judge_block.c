@@ -115,12 +115,15 @@ static bool print_row_readers(const Stmt *read, const void *user) {
 
 static void store_item(Script *script, const ReadItem *item, const char *value) {
     Extent extent = extent_of(&script->brief->extents, item);
-    if (!interval_is_empty(extent.number))
+    bool validates = script->brief->purpose == TO_VALIDATE;
+    if (!interval_is_empty(extent.number) && !validates)
         value = spelt(script, "within(%s, %d, %d)", value, extent.number.low, extent.number.high);
-    for (int depth = 1; depth <= (int)item->length_count && depth < EXTENT_LEVELS; depth++)
+    for (int depth = 1; depth <= (int)item->length_count && depth < EXTENT_LEVELS && !validates;
+         depth++)
         value = spelt(script, "sized(%s, %d, %d, %d)", value, (int64_t)depth,
                       extent_length(&extent, depth)->low, extent_length(&extent, depth)->high);
     say(script, "%v = %s\n", item->variable, value);
+    if (validates) print_item_tests(script, item);
     (void)VECTOR_PUSH(script->printer.context, script->judging->read, item->variable);
 }
 
@@ -137,7 +140,17 @@ static void print_read(Script *script, const Stmt *read) {
         is_over = spelt(script, "%s%s_word%d == %e", is_over, i ? " and " : "",
                         (int64_t)item->index, last);
     }
-    if (*is_over) say(script, "if %s: break\n", is_over);
+    bool validates = script->brief->purpose == TO_VALIDATE;
+    if (*is_over) {
+        open_block(script, "if %s:\n", is_over);
+        for (const ReadItem *item = read->items;
+             validates && item < read->items + read->values.count; item++)
+            say(script, "_ = echo(_word%d, [%s], %d)\n", (int64_t)item->index,
+                item->length_count ? "1" : "", (int64_t)item->domain.is_text);
+        if (validates) print_line_end(script, read);
+        say(script, "break\n");
+        close_block(script);
+    }
     for (size_t i = 0; i < read->item_count; i++) {
         const ReadItem *item = &read->items[i];
         const Expr *exact = item->length_count ? item->lengths[0].exact : NULL;
@@ -151,6 +164,11 @@ static void print_read(Script *script, const Stmt *read) {
                    i < read->values.count ? spelt(script, "_word%d", (int64_t)item->index)
                                           : spell_read(script, item, 0, false, i));
     }
+}
+
+static void print_whole_read(Script *script, const Stmt *read) {
+    print_read(script, read);
+    if (script->brief->purpose == TO_VALIDATE) print_line_end(script, read);
 }
 
 static const char *spell_argument(Script *script, const ReadItem *item) {
@@ -207,6 +225,14 @@ static void print_print(Script *script, Exprs values) {
     say(script, values.count ? "\n" : " text(\"\")\n");
 }
 
+/* As support/checker_before.hpp wants them. */
+static void print_choices(Script *script, const Expr *lines) {
+    bool is_text =
+        lines->depth == 1 && extent_of(&script->brief->extents, lines).looks & MAY_BE_TEXT;
+    say(script, "for _line in %e: print text([1] + %s)\nprint text([2])\n", lines,
+        is_text ? "[_line]" : spell_shown_like(script, "_line", lines->depth - 1, lines));
+}
+
 /* ---- Statements ---- */
 
 static bool may_keep(const Expr *expr, const void *unused) {
@@ -237,10 +263,16 @@ bool print_in_judge(Script *script, const Stmt *stmt) {
     bool is_method = script->brief->class_method;
     bool leaves_case =
         is_method && !judging->loops && (stmt->kind == STMT_BREAK || stmt->kind == STMT_CONTINUE);
-    if (stmt->kind == STMT_REQUIRE || leaves_case) return true;
+    Purpose purpose = script->brief->purpose;
+    if (stmt->kind == (purpose == TO_VALIDATE ? STMT_PRINT : STMT_REQUIRE) || leaves_case)
+        return true;
     judging->has_solved |= stmt_contains(stmt, may_keep, NULL);
     if (stmt->kind == STMT_READ)
-        (is_method ? print_arguments_read : print_read)(script, stmt);
+        (is_method ? print_arguments_read : print_whole_read)(script, stmt);
+    else if (stmt->kind == STMT_REQUIRE)
+        print_requirement(script, stmt);
+    else if (stmt->is_choice && purpose == TO_CHECK)
+        print_choices(script, stmt->values.at[0]->operands.at[0]);
     else if (stmt->kind == STMT_PRINT)
         (is_method ? print_return : print_print)(script, stmt->values);
     else if (stmt->kind == STMT_IF || stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE)
@@ -280,7 +312,10 @@ void print_judge(Script *script) {
         print_entry(script);
     } else {
         block_has(script->rules->judge, print_row_readers, &script);
-        say(script, "judge:\n%b", script->rules->judge);
+        if (script->brief->purpose == TO_VALIDATE)
+            print_validation(script);
+        else
+            say(script, "judge:\n%b", script->rules->judge);
     }
     script->is_in_judge = false;
     script->judging = NULL;

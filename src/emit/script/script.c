@@ -187,17 +187,20 @@ static bool print_literal(Script *script, const Expr *list) {
     return true;
 }
 
-const char *spell_shown(Script *script, const Expr *value) {
+const char *spell_shown_like(Script *script, const char *rows, int own_depth, const Expr *value) {
     unsigned looks = extent_of(&script->brief->extents, value).looks;
-    if (!value->depth) return spelt(script, "decimal(%e)", value);
+    if (!own_depth) return spelt(script, "decimal(%s)", rows);
     /* Outside the judge block nothing is known of the looks. */
     if (!looks || (looks & MAY_BE_TEXT && looks & MAY_BE_NUMBERS)) script_decline(script);
-    const char *rows = spelt(script, "%e", value);
-    for (int depth = value->depth; depth > 2; depth--)
+    for (int depth = own_depth; depth > 2; depth--)
         rows = spelt(script, "[_row for _rows in %s for _row in _rows]", rows);
-    if (looks & MAY_BE_TEXT) return value->depth == 1 ? rows : spelt(script, "spaced(%s)", rows);
-    if (value->depth > 1) rows = spelt(script, "[_item for _row in %s for _item in _row]", rows);
+    if (looks & MAY_BE_TEXT) return own_depth == 1 ? rows : spelt(script, "spaced(%s)", rows);
+    if (own_depth > 1) rows = spelt(script, "[_item for _row in %s for _item in _row]", rows);
     return spelt(script, "spaced([decimal(_item) for _item in %s])", rows);
+}
+
+const char *spell_shown(Script *script, const Expr *value) {
+    return spell_shown_like(script, spelt(script, "%e", value), value->depth, value);
 }
 
 static void print_arguments(Script *script, const Expr *call) {

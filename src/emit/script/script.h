@@ -140,7 +140,14 @@ bool print_in_judge(Script *script, const Stmt *stmt);
 void print_judge(Script *script);
 /* The judge's variable, if it stands for this param, state variable or with NULL the turn. */
 const Variable *judge_twin(Script *script, const Variable *variable);
+/* validation.c */
+void print_validation(Script *script);
+void print_item_tests(Script *script, const ReadItem *item);
+void print_line_end(Script *script, const Stmt *read);
+void print_requirement(Script *script, const Stmt *require);
 void print_query(Script *script, const Expr *query);
 void print_query_functions(Script *script);
 /* The list of characters that `print` shows for the value. */
 const char *spell_shown(Script *script, const Expr *value);
+/* The same for `rows`, of this depth, which looks as the value does. */
+const char *spell_shown_like(Script *script, const char *rows, int own_depth, const Expr *value);

@@ -2,7 +2,9 @@
 
 import re
 
-given: str = open(0, encoding="utf-8-sig").read()
+raw: bytes = open(0, "rb").read()
+
+given: str = raw.decode("utf-8-sig").replace("\r", "")
 
 cursor: int = 0
 

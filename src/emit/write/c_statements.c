@@ -396,7 +396,7 @@ void write_c(Writer *writer, const Entry *entry, const char *method) {
         return;
     }
     find_hoisted(writer, writer->rules->judge, NULL);
-    line(writer, "int main(void) {");
+    line(writer, "%s {", writer->main_head);
     writer->indent++;
     write_constants(writer);
     declare_hoisted(writer, writer->rules->locals);

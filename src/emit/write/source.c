@@ -23,6 +23,10 @@ static void write_head(const Script *script, Text *source) {
     Text words = {0};
     if (script->is_unproved)
         text_add(context, &words, "UNPROVED: this rests on a formula that was only checked. ");
+    if (script->brief->purpose != TO_ANSWER)
+        text_add(context, &words, "The %s. ",
+                 script->brief->purpose == TO_VALIDATE ? "validator of the input"
+                                                       : "checker of the output");
     text_add(context, &words, "%.100s%s by Zermelo. %s", title, *title ? "," : "Written",
              text_string(&script->reason));
     for (size_t i = 0, start = 0, gap = 0; i < words.count; i++) {
@@ -52,7 +56,7 @@ static const char *reader_file(const Brief *brief, const Rules *rules) {
                                           "list_goes_on",   "read_letter"};
     bool is_c = brief->language == LANGUAGE_C;
     if (brief->class_method) return is_c ? "src/emit/support/class.hpp" : NULL;
-    bool is_general = false;
+    bool is_general = brief->purpose == TO_VALIDATE;
     for (size_t i = 0; i < COUNT_OF(general); i++) is_general |= calls(rules, general[i]);
     if (is_c) return is_general ? "src/emit/support/read_any.h" : "src/emit/support/read_numbers.h";
     if (is_general) return "src/emit/support/read_any.py";
@@ -101,7 +105,10 @@ static bool gather_support(const Script *script, const char *lists, const char *
         script->brief->context, support, "%s\n%s\n%s\n%s",
         embedded_text(is_c ? "src/emit/support/numbers.h" : "src/emit/support/support.py"),
         is_c ? embedded_text(lists) : "", reader ? embedded_text(reader) : "",
-        script->kernel.count ? embedded_text("src/emit/support/capped_call.h") : "");
+        script->brief->purpose == TO_VALIDATE
+            ? strstr(embedded_text("src/emit/support/read_strict.py"), "echoed:")
+        : script->kernel.count ? embedded_text("src/emit/support/capped_call.h")
+                               : "");
 }
 
 /* Whether no list has rows, and none is made but the global ones. */
@@ -119,10 +126,19 @@ bool source_write(const Script *script, const Rules *rules, Text *source) {
     Context *context = brief->context;
     bool is_c = brief->language == LANGUAGE_C;
     const char *reader = reader_file(brief, rules);
-    Text support = {0}, needed = {0};
+    bool is_checker = brief->purpose == TO_CHECK;
+    const char *before = embedded_text("src/emit/support/checker_before.hpp"),
+               *after = embedded_text("src/emit/support/checker_after.hpp");
+    Text support = {0}, needed = {0}, checker = {0};
+    if (is_checker)
+        text_add(context, &checker, "%s%s%s", text_string(&script->kernel), before, after);
     gather_support(script, "src/emit/support/lists.h", reader, &support);
-    Writer writer = {context, rules, brief->language, text_string(&support),
-                     .kernel = text_string(&script->kernel)};
+    Writer writer = {context,
+                     rules,
+                     brief->language,
+                     text_string(&support),
+                     is_checker ? text_string(&checker) : text_string(&script->kernel),
+                     .main_head = is_checker ? "static void answer(void)" : "int main(void)"};
     if (writer_open(&writer, brief->class_method))
         (is_c ? write_c : write_python)(&writer, brief->class_method ? &script->entry : NULL,
                                         brief->class_method);
@@ -134,14 +150,19 @@ bool source_write(const Script *script, const Rules *rules, Text *source) {
             prune_source(context, support.at, text_string(&writer.text), &needed);
     }
     if (context_ok(context)) {
+        if (brief->purpose == TO_VALIDATE) text_add(context, source, "#!/usr/bin/env python3\n");
         write_head(script, source);
         if (is_c) write_includes(script, text_string(&needed), source);
+        if (is_checker)
+            text_add(context, source, "enum { IS_FOR_KATTIS = %d, IGNORES_CASE = %d };\n\n%s\n",
+                     brief->is_for_kattis, brief->ignores_case, before);
         if (script->kernel.count) text_add(context, source, "%s\n", script->kernel.at);
         if (is_c && context_ok(context)) add_compactly(context, text_string(&needed), source);
         text_add(context, source, "%s%s", is_c ? "" : text_string(&needed),
                  text_string(&writer.text));
     }
+    if (is_checker) text_add(context, source, "%s", after);
     writer_free(&writer);
-    MEMORY_FREE(context, support.at, needed.at);
+    MEMORY_FREE(context, support.at, needed.at, checker.at);
     return context_ok(context);
 }

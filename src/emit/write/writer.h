@@ -21,6 +21,7 @@ typedef struct {
     const Rules *rules;
     Language language;
     const char *support, *kernel;
+    const char *main_head; /* in C */
     const Function *entry; /* NULL for a whole program */
 
     Extents extents;
@@ -37,7 +38,7 @@ typedef struct {
     bool allocates;           /* in C: the code since this was cleared makes temporary lists */
 } Writer;
 
-/* Set the first five fields, and zero the rest. Free it in any case. */
+/* Set the fields up to the entry, and zero the rest. Free it in any case. */
 bool writer_open(Writer *writer, bool has_entry);
 void writer_free(Writer *writer);
 

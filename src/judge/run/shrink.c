@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "judge/generate/enumerator.h"
+#include "judge/hunt/edit.h"
 
 enum {
     /* The budget is in runs of the solution. Large and slow ones count as several. */
@@ -55,13 +56,15 @@ static bool try_candidate(Shrinker *shrinker) {
     if (!sample_is_smaller(&candidate->sample, &shrinker->best->sample) ||
         oracle_has_tried(oracle, &candidate->sample) ||
         !oracle_note_tried(oracle, &candidate->sample) ||
-        (!shrinker->best->has_no_answer && oracle_answer(oracle, &candidate->sample, &candidate->expected) != ATTEMPT_DONE))
+        (!shrinker->best->has_no_answer &&
+         oracle_answer(oracle, &candidate->sample, &candidate->expected) != ATTEMPT_DONE))
         return false;
     candidate->has_no_answer = shrinker->best->has_no_answer;
     Probe probe = shrinker->probe(shrinker->user, candidate);
     shrinker->spent += 1 + (int64_t)(candidate->sample.text.count / BYTES_FOR_A_RUN) +
                        (probe == PROBE_FAILS_SLOWLY ? RUNS_FOR_A_SLOW_FAILURE : 0);
-    if (probe == PROBE_FAILS_SLOWLY) shrinker->deadline = fmin(shrinker->deadline, shrinker->start + SECONDS_IF_SLOW);
+    if (probe == PROBE_FAILS_SLOWLY)
+        shrinker->deadline = fmin(shrinker->deadline, shrinker->start + SECONDS_IF_SLOW);
     if (probe == PROBE_PASSES) return false;
     SWAP(*shrinker->best, *candidate);
     shrinker->successes++;
@@ -247,6 +250,25 @@ static void change_pairs(Shrinker *shrinker) {
             if (is_value(shrinker, i) && is_value(shrinker, j)) change_pair(shrinker, i, j);
 }
 
+/* Some constraints hold only if several values change together, as the two ends of an edge do. */
+static void try_edits(Shrinker *shrinker) {
+    enum { TRIES = 600, MOST_VALUES = 150 };
+    Oracle *oracle = shrinker->oracle;
+    Editor editor = {shrinker->context, &oracle->layout, .random = {shrinker->successes}};
+    Transcript edited = {0};
+    bool has_rows = false;
+    for (size_t i = 0; i < oracle->layout.item_count; i++)
+        has_rows |= oracle->layout.items[i].item->length_count > 1;
+    for (int i = 0; has_rows && i < TRIES && has_budget(shrinker) &&
+                    shrinker->best->sample.values.count <= MOST_VALUES;
+         i++)
+        if (edit_mutate(&editor, &shrinker->best->sample.transcript, &edited) &&
+            oracle_imitate(oracle, &edited, &shrinker->candidate.sample) == ATTEMPT_DONE)
+            try_candidate(shrinker);
+    transcript_free(shrinker->context, &edited);
+    editor_free(&editor);
+}
+
 /* A smaller failing input need not look like this one at all. */
 static void sweep_tiniest(Shrinker *shrinker) {
     Enumerator enumerator = {shrinker->oracle, .patience = SWEEP_PATIENCE};
@@ -276,9 +298,10 @@ bool shrink(Oracle *oracle, Trial *failing, Prober *probe, void *user, bool *is_
                          user,
                          failing,
                          .spent = -oracle->work / WORK_FOR_A_RUN,
-                         .start = context_clock(), .deadline = context_clock() + MOST_SECONDS};
-    static Pass *const passes[] = {remove_pieces, scale_values, lower_to_tiny, lower_values,
-                                   change_pairs};
+                         .start = context_clock(),
+                         .deadline = context_clock() + MOST_SECONDS};
+    static Pass *const passes[] = {remove_pieces, scale_values, lower_to_tiny,
+                                   lower_values,  change_pairs, try_edits};
     run_passes(&shrinker, passes, COUNT_OF(passes));
     size_t before = shrinker.successes;
     sweep_tiniest(&shrinker);

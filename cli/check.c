@@ -14,7 +14,7 @@ static int print_as_json(const zm_report *result) {
         bool is_kept_when_empty;
     } fields[] = {{"input", result->input, strlen(result->input), has_failed},
                   {"expected", result->expected, strlen(result->expected), has_failed},
- {"warnings", result->warnings, strlen(result->warnings), false},
+                  {"warnings", result->warnings, strlen(result->warnings), false},
                   {"got", result->got, result->got_length, has_failed},
                   {"cause", result->cause, strlen(result->cause), false},
                   {"explanation", result->explanation, strlen(result->explanation), false},
@@ -82,7 +82,8 @@ static int run_check(Call *call) {
     if ((!path && !call->program) || !no_more_operands(call)) return EXIT_USAGE;
 
     zm_report *result;
-    code = report(call, zm_check_with(call->game, path, call->program, &examining.options, &examining.extras, &result));
+    code = report(call, zm_check_with(call->game, path, call->program, &examining.options,
+                                      &examining.extras, &result));
     if (code != EXIT_ANSWERED) return code;
     if (result->unproved) notice_unproved();
     if (call->json)
@@ -104,12 +105,13 @@ const Command check_command = {
     .name = "check",
     .summary = "Find the smallest input on which a solution is wrong",
     .usage = "GAME (SOLUTION | -- COMMAND...)",
-    .details = "SOLUTION is a file of C, C++, Python, Java, Rust, Go, JavaScript or TypeScript, or\n"
-               "an executable. A LeetCode class or function works as pasted. Inputs come from the\n"
-               "game's judge block: the tiniest, random ones, the limits, and then those that the\n"
-               "solver finds extreme. A failing input gives exit code 1.\n"
-               "\n"
-               "The solution runs with your rights, not in a sandbox.",
+    .details =
+        "SOLUTION is a file of C, C++, Python, Java, Rust, Go, JavaScript or TypeScript, or\n"
+        "an executable. A LeetCode class or function works as pasted. Inputs come from the\n"
+        "game's judge block: the tiniest, random ones, the limits, and then those that the\n"
+        "solver finds extreme. A failing input gives exit code 1.\n"
+        "\n"
+        "The solution runs with your rights, not in a sandbox.",
     .example = "zermelo check king solution.cpp\n"
                "zermelo check king --tests 1000 -- java Main.java",
     .options = options,

@@ -7,7 +7,8 @@ bool read_check_options(const Call *call, Examining *examining) {
     zm_check_extras *extras = &examining->extras;
     *extras = (zm_check_extras){sizeof *extras, option_text(call, "reference"), examining->inputs,
                                 .validator = option_text(call, "validator")};
-    for (size_t i = 0; i <= MOST_INPUT_PATHS; i++) examining->inputs[i] = option_nth(call, "input", i);
+    for (size_t i = 0; i <= MOST_INPUT_PATHS; i++)
+        examining->inputs[i] = option_nth(call, "input", i);
     if (examining->inputs[MOST_INPUT_PATHS]) {
         notice("--input can be given %d times; put more in a folder", MOST_INPUT_PATHS);
         return false;
@@ -17,8 +18,9 @@ bool read_check_options(const Call *call, Examining *examining) {
                                   .checker = option_text(call, "checker")};
     if (!option_integer(call, "tests", 1, MOST_TESTS, &tests) ||
         !option_integer(call, "seed", INT64_MIN, INT64_MAX, &seed) ||
-        !option_seconds(call, "run-limit", &options->run_limit) || !option_seconds(call, "for", &extras->seconds) ||
- !option_size(call, "run-memory", &extras->run_memory))
+        !option_seconds(call, "run-limit", &options->run_limit) ||
+        !option_seconds(call, "for", &extras->seconds) ||
+        !option_size(call, "run-memory", &extras->run_memory))
         return false;
     options->tests = (size_t)tests;
     options->seed = (uint64_t)seed;

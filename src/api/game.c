@@ -62,7 +62,8 @@ const char *zm_bundled_rules(size_t index) {
 static bool cites(const char *rules, const char *name) {
     char words[64];
     const char *dash = strchr(name, '-');
-    if (!dash || dash == name || !isdigit((unsigned char)dash[1]) || strlen(name) >= sizeof words) return false;
+    if (!dash || dash == name || !isdigit((unsigned char)dash[1]) || strlen(name) >= sizeof words)
+        return false;
     snprintf(words, sizeof words, "%.*s %s", (int)(dash - name), name, dash + 1);
     const char *found = strcasestr(rules, words);
     return found && found > rules && found[-1] == ' ' && isupper((unsigned char)*found) &&

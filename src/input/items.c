@@ -70,7 +70,8 @@ static const Variable *pasted_list(const Scanner *scanner, const Rules *rules) {
         if (only) return NULL;
         only = variable;
     }
-    return at < scanner->end && at > scanner->at && (*at == '[' || closing_quote(*at)) ? only : NULL;
+    return at < scanner->end && at > scanner->at && (*at == '[' || closing_quote(*at)) ? only
+                                                                                       : NULL;
 }
 
 static bool read_name(Scanner *scanner, const Rules *rules, Item *item) {

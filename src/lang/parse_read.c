@@ -36,7 +36,8 @@ static void read_as_words(Tree *tree, ReadItem *item) {
     if (!list || list->kind != EXPR_LIST || !list->operands.count) return;
     for (size_t i = 0; i < list->operands.count; i++)
         if (list->operands.at[i]->kind != EXPR_LIST || !list->operands.at[i]->is_text) return;
-    if (item->length_count) TREE_FAIL(tree, item->place, "a choice of words is read one at a time, in a loop");
+    if (item->length_count)
+        TREE_FAIL(tree, item->place, "a choice of words is read one at a time, in a loop");
     Expr *letters = tree_leaf(tree, EXPR_LIST, list->place);
     int64_t shortest = INT64_MAX, longest = 0;
     for (size_t i = 0; letters && i < list->operands.count; i++) {
@@ -53,7 +54,8 @@ static void read_as_words(Tree *tree, ReadItem *item) {
     letters->is_text = true;
     item->words = list->operands;
     item->domain.members = letters;
-    ReadLength length = {NULL, tree_number(tree, shortest, list->place), tree_number(tree, longest, list->place)};
+    ReadLength length = {NULL, tree_number(tree, shortest, list->place),
+                         tree_number(tree, longest, list->place)};
     (void)TREE_PUSH(tree, item->lengths, item->length_count, length);
 }
 

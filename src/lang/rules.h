@@ -214,7 +214,8 @@ typedef struct {
     size_t length_count;
     Domain domain;
     bool is_distinct, is_sorted, is_tree;
-    Exprs words;  /* of `in ["Alice", "Bob"]`; the item is then a word of their letters and lengths */
+    Exprs
+        words; /* of `in ["Alice", "Bob"]`; the item is then a word of their letters and lengths */
     Expr *total;  /* may be NULL */
     size_t index; /* among all the items of the judge block */
 } ReadItem;

@@ -93,7 +93,8 @@ bool process_run(Context *context, const Launch *launch, Finished *finished) {
     finished->cpu_seconds = report.cpu_seconds;
     finished->peak_bytes = report.peak_bytes;
     bool was_killed = WIFSIGNALED(report.status);
-    if (launch->cpu_seconds > 0 && report.cpu_seconds > launch->cpu_seconds) finished->end = PROCESS_TIMED_OUT;
+    if (launch->cpu_seconds > 0 && report.cpu_seconds > launch->cpu_seconds)
+        finished->end = PROCESS_TIMED_OUT;
     if (launch->bytes && report.peak_bytes > launch->bytes) finished->end = PROCESS_TOO_LARGE;
     if (finished->end == PROCESS_EXITED && was_killed) finished->end = PROCESS_SIGNALLED;
     finished->code = was_killed ? WTERMSIG(report.status) : WEXITSTATUS(report.status);
@@ -108,7 +109,8 @@ bool finished_write(Context *context, const Finished *finished, Text *text) {
                         strsignal(finished->code));
     case PROCESS_TIMED_OUT: return text_add(context, text, "did not finish in time");
     case PROCESS_TOO_LARGE:
-        return text_add(context, text, "passed the memory limit, with %zu MiB", (finished->peak_bytes >> 20) + 1);
+        return text_add(context, text, "passed the memory limit, with %zu MiB",
+                        (finished->peak_bytes >> 20) + 1);
     case PROCESS_FLOODED: break;
     }
     return text_add(context, text, "was stopped after printing %zu MiB",

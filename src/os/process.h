@@ -8,12 +8,18 @@ typedef struct {
     const char *input_path;   /* its standard input */
     double seconds;           /* by the wall clock */
     size_t output_limit;
-    char *setting; /* "NAME=VALUE" for its environment, or NULL */
+    char *setting;      /* "NAME=VALUE" for its environment, or NULL */
     double cpu_seconds; /* these two are limits too, unless 0 */
     size_t bytes;
 } Launch;
 
-typedef enum { PROCESS_EXITED, PROCESS_SIGNALLED, PROCESS_TIMED_OUT, PROCESS_FLOODED, PROCESS_TOO_LARGE } ProcessEnd;
+typedef enum {
+    PROCESS_EXITED,
+    PROCESS_SIGNALLED,
+    PROCESS_TIMED_OUT,
+    PROCESS_FLOODED,
+    PROCESS_TOO_LARGE
+} ProcessEnd;
 
 /* Zeroed, it is ready for use, and it may be used again. */
 typedef struct {

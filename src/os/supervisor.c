@@ -75,7 +75,8 @@ static double cpu_seconds_of(pid_t process) {
 }
 
 /* Leaves the program unreaped, so that its number cannot pass to another process. */
-static void await_end(const Launch *launch, pid_t program, int child_signals, int lifeline, SupervisorReport *report) {
+static void await_end(const Launch *launch, pid_t program, int child_signals, int lifeline,
+                      SupervisorReport *report) {
     enum { MILLISECONDS_BETWEEN_LOOKS = 5 };
     struct pollfd watched[] = {{lifeline, POLLIN, 0}, {child_signals, POLLIN, 0}};
     for (int ready; (ready = poll(watched, COUNT_OF(watched), MILLISECONDS_BETWEEN_LOOKS)) >= 0 &&

@@ -112,7 +112,8 @@ static Code of_membership(Writer *writer, const Expr *expr, const char *words) {
     const char *wanted = bound(writer, value_of(writer, expr->operands.at[0]), SUM);
     const Expr *list = expr->operands.at[1];
     const char *items = generator(writer, list, value_of);
-    return (Code){format(writer, list->kind == EXPR_COMPREHENSION ? "%s %s (%s)" : "%s %s %s", wanted, words, items),
+    return (Code){format(writer, list->kind == EXPR_COMPREHENSION ? "%s %s (%s)" : "%s %s %s",
+                         wanted, words, items),
                   COMPARISON, true};
 }
 

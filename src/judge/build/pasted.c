@@ -38,22 +38,28 @@ static void hide_comments(char *code) {
         bool is_comment = at[0] == '/' && (at[1] == '/' || at[1] == '*');
         if (at[0] == '\'' && at[1] == '"' && at[2] == '\'') at += 2;
         if (!is_comment && *at != '"') continue;
-        char *end = !is_comment ? at + 1 : at[1] == '/' ? at + strcspn(at, "\n") : strstr(at + 2, "*/");
-        while (!is_comment && *end && *end != '"' && *end != '\n') end += 1 + (*end == '\\' && end[1]);
+        char *end = !is_comment    ? at + 1
+                    : at[1] == '/' ? at + strcspn(at, "\n")
+                                   : strstr(at + 2, "*/");
+        while (!is_comment && *end && *end != '"' && *end != '\n')
+            end += 1 + (*end == '\\' && end[1]);
         end = !end ? at + strlen(at) : is_comment && at[1] == '*' ? end + 2 : end;
         for (at += !is_comment; at < end; at++) *at = *at == '\n' ? '\n' : ' ';
         if (is_comment || !*at) at--;
     }
 }
 
-static bool search(const Scan *scan, const char *pattern, const char *text, size_t from, Match *match) {
+static bool search(const Scan *scan, const char *pattern, const char *text, size_t from,
+                   Match *match) {
     regex_t compiled;
     regmatch_t groups[MOST_GROUPS];
     if (!pattern) return false;
     if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NEWLINE) != 0)
-        return context_fail(scan->context, ZM_INVALID, "the language %s has a pattern that is not valid: %s",
+        return context_fail(scan->context, ZM_INVALID,
+                            "the language %s has a pattern that is not valid: %s",
                             scan->toolchain->name, pattern);
-    bool is_found = regexec(&compiled, text + from, MOST_GROUPS, groups, from && text[from - 1] != '\n' ? REG_NOTBOL : 0) == 0 &&
+    bool is_found = regexec(&compiled, text + from, MOST_GROUPS, groups,
+                            from && text[from - 1] != '\n' ? REG_NOTBOL : 0) == 0 &&
                     groups[0].rm_eo > 0;
     regfree(&compiled);
     for (size_t i = 0; is_found && i < MOST_GROUPS; i++) {
@@ -67,7 +73,8 @@ static bool search(const Scan *scan, const char *pattern, const char *text, size
 }
 
 static const char *last_group(const Scan *scan, const Match *match) {
-    return arena_copy(scan->context, scan->arena, scan->code + match->last[0], match->last[1] - match->last[0]);
+    return arena_copy(scan->context, scan->arena, scan->code + match->last[0],
+                      match->last[1] - match->last[0]);
 }
 
 static void blank(const Scan *scan, const char *key) {
@@ -104,7 +111,9 @@ static size_t read_function(const char *at, Body *body) {
 static bool is_called_in(Body body, const char *name) {
     size_t length = strlen(name);
     for (const char *at = body.body; (at = strstr(at, name)) && at < body.end; at++)
-        if (!isalnum((unsigned char)at[-1]) && at[-1] != '_' && at[length + strspn(at + length, " ")] == '(') return true;
+        if (!isalnum((unsigned char)at[-1]) && at[-1] != '_' &&
+            at[length + strspn(at + length, " ")] == '(')
+            return true;
     return false;
 }
 
@@ -113,17 +122,24 @@ static bool find_methods(const Scan *scan, Methods *methods) {
     const char *pattern;
     Match match;
     for (size_t i = 0; (pattern = toolchain_value(scan->toolchain, "method", i)); i++) {
-        for (size_t from = 0; methods->count < MOST_FUNCTIONS && search(scan, pattern, scan->code, from, &match); from = match.end) {
+        for (size_t from = 0;
+             methods->count < MOST_FUNCTIONS && search(scan, pattern, scan->code, from, &match);
+             from = match.end) {
             size_t count = read_function(scan->code + match.end, &bodies[methods->count]);
             const char *name = last_group(scan, &match);
-            if (!name || !VECTOR_PUSH(scan->context, *methods, (Method){name, count, count, METHOD_STANDS_ALONE})) return false;
+            if (!name || !VECTOR_PUSH(scan->context, *methods,
+                                      (Method){name, count, count, METHOD_STANDS_ALONE}))
+                return false;
         }
     }
     for (size_t i = 0; i < methods->count; i++) {
         for (size_t k = 0; k < methods->count; k++) {
-            if (strcmp(methods->at[i].name, methods->at[k].name) == 0 || !is_called_in(bodies[i], methods->at[k].name)) continue;
+            if (strcmp(methods->at[i].name, methods->at[k].name) == 0 ||
+                !is_called_in(bodies[i], methods->at[k].name))
+                continue;
             methods->at[k].standing = METHOD_IS_CALLED;
-            if (methods->at[i].standing == METHOD_STANDS_ALONE) methods->at[i].standing = METHOD_CALLS_OTHERS;
+            if (methods->at[i].standing == METHOD_STANDS_ALONE)
+                methods->at[i].standing = METHOD_CALLS_OTHERS;
         }
     }
     return context_ok(scan->context);
@@ -137,29 +153,37 @@ static void add_missing(const Scan *scan, const char *key, const char *gap, Text
     Match match;
     for (size_t i = 0; (value = toolchain_value(scan->toolchain, key, i)); i++) {
         char *when = arena_copy(scan->context, scan->arena, value, strlen(value));
-        char *unless = when ? strstr(when, " ;; ") : NULL, *words = unless ? strstr(unless + 1, " ;; ") : NULL;
+        char *unless = when ? strstr(when, " ;; ") : NULL,
+             *words = unless ? strstr(unless + 1, " ;; ") : NULL;
         if (!words) {
-            context_fail(scan->context, ZM_INVALID, "in the language %s, `%s` is WHEN ;; UNLESS ;; TEXT", scan->toolchain->name, key);
+            context_fail(scan->context, ZM_INVALID,
+                         "in the language %s, `%s` is WHEN ;; UNLESS ;; TEXT",
+                         scan->toolchain->name, key);
             return;
         }
         *unless = *words = '\0';
         const char *where = strchr(unless + 4, '"') ? scan->source->at : scan->code;
-        if (search(scan, when, scan->code, 0, &match) && !search(scan, unless + 4, where, 0, &match))
+        if (search(scan, when, scan->code, 0, &match) &&
+            !search(scan, unless + 4, where, 0, &match))
             text_add(scan->context, text, "%s%s", words + 4, gap);
     }
 }
 
 static void add_driver(const Scan *scan, const Pasted *pasted, size_t count, Text *text) {
     Context *context = scan->context;
-    const char *name = toolchain_value(scan->toolchain, "driver", 0), *argument = toolchain_value(scan->toolchain, "argument", 0);
+    const char *name = toolchain_value(scan->toolchain, "driver", 0),
+               *argument = toolchain_value(scan->toolchain, "argument", 0);
     Text driver = {0}, arguments = {0};
     text_add(context, &driver, "src/judge/support/%s", name);
     const char *own = context_ok(context) ? embedded_text(driver.at) : NULL;
     driver.count = 0;
     if (!own) file_read(context, name, DRIVER_LIMIT, &driver);
-    for (size_t i = 0; argument && i < count; i++) text_add(context, &arguments, "%s%s", i ? ", " : "", argument);
+    for (size_t i = 0; argument && i < count; i++)
+        text_add(context, &arguments, "%s%s", i ? ", " : "", argument);
     add_filled(context, own ? own : text_string(&driver),
-               (const char *const[]){"{method}", pasted->method, "{arguments}", text_string(&arguments), NULL}, text);
+               (const char *const[]){"{method}", pasted->method, "{arguments}",
+                                     text_string(&arguments), NULL},
+               text);
     MEMORY_FREE(context, driver.at, arguments.at);
 }
 
@@ -181,17 +205,23 @@ bool pasted_prepare(Context *context, Arena *arena, const Toolchain *toolchain, 
     static const char MARK[] = "\xEF\xBB\xBF";
     *pasted = (Pasted){.owner = "Main"};
     if (!text_add(context, source, "\n")) return false;
-    if (strncmp(source->at, MARK, strlen(MARK)) == 0) memmove(source->at, source->at + strlen(MARK), (source->count -= strlen(MARK)) + 1);
-    Scan scan = {context, arena, toolchain, source, arena_copy(context, arena, source->at, source->count)};
+    if (strncmp(source->at, MARK, strlen(MARK)) == 0)
+        memmove(source->at, source->at + strlen(MARK), (source->count -= strlen(MARK)) + 1);
+    Scan scan = {context, arena, toolchain, source,
+                 arena_copy(context, arena, source->at, source->count)};
     if (!scan.code) return false;
     hide_comments(scan.code);
     blank(&scan, "blank");
     Match start = {0}, owner;
     bool has_main = search(&scan, toolchain_value(toolchain, "main", 0), scan.code, 0, &start);
-    for (size_t from = 0; search(&scan, toolchain_value(toolchain, "owner", 0), scan.code, from, &owner) && owner.start < start.start; from = owner.end)
+    for (size_t from = 0;
+         search(&scan, toolchain_value(toolchain, "owner", 0), scan.code, from, &owner) &&
+         owner.start < start.start;
+         from = owner.end)
         pasted->owner = last_group(&scan, &owner);
     Methods methods = {0};
-    if (!has_main && layout && toolchain_value(toolchain, "driver", 0) && find_methods(&scan, &methods) && methods.count &&
+    if (!has_main && layout && toolchain_value(toolchain, "driver", 0) &&
+        find_methods(&scan, &methods) && methods.count &&
         (pasted->method = methods_choose(context, &methods, layout, path, &pasted->takes_sizes))) {
         pasted->owner = "ZermeloDriver";
         wrap(&scan, pasted, argument_count(layout, pasted->takes_sizes));

@@ -103,8 +103,14 @@ static bool add_cpp_source(Building *building);
 /* `${CC:cc}` stands for the words of that variable, such as "ccache gcc", or else for `cc`. */
 static void add_tool(Building *building, char *word) {
     const char *value = getenv(strsep(&word, ":}"));
-    char *words = joined(building, value && value[strspn(value, " ")] ? value : word ? strsep(&word, "}") : "", ""), *rest;
-    for (char *own = words ? strtok_r(words, " ", &rest) : NULL; own; own = strtok_r(NULL, " ", &rest))
+    char *words = joined(building,
+                         value && value[strspn(value, " ")] ? value
+                         : word                             ? strsep(&word, "}")
+                                                            : "",
+                         ""),
+         *rest;
+    for (char *own = words ? strtok_r(words, " ", &rest) : NULL; own;
+         own = strtok_r(NULL, " ", &rest))
         ADD_WORDS(building->program, own);
 }
 
@@ -116,12 +122,13 @@ static bool has_classes_of(const Building *building, const char *language) {
 /* Adds the words of a command in the table. */
 static bool add_command(Building *building, const char *key) {
     Program *program = building->program;
-    const char *const pairs[] = {"{source}", building->source, "{folder}", program->folder,
-                                 "{program}", joined(building, program->folder, "/program"),
-                                 "{owner}", building->owner, NULL};
+    const char *const pairs[] = {
+        "{source}",      building->source, "{folder}",
+        program->folder, "{program}",      joined(building, program->folder, "/program"),
+        "{owner}",       building->owner,  NULL};
     char *words = joined(building, toolchain_value(&building->toolchain, key, 0), ""), *rest;
-    for (char *word = words ? strtok_r(words, " ", &rest) : NULL; word && context_ok(building->context);
-         word = strtok_r(NULL, " ", &rest)) {
+    for (char *word = words ? strtok_r(words, " ", &rest) : NULL;
+         word && context_ok(building->context); word = strtok_r(NULL, " ", &rest)) {
         if (strncmp(word, "${", 2) == 0)
             add_tool(building, word + 2);
         else if (strcmp(word, "{source}") == 0 && has_classes_of(building, "c++"))
@@ -249,23 +256,27 @@ static bool build(Building *building) {
     Program *program = building->program;
     const Toolchain *toolchain = &building->toolchain;
     const char *path = building->source = building->path;
-    if (!toolchain_find(building->context, &program->arena, path, &building->toolchain, &building->scratch))
+    if (!toolchain_find(building->context, &program->arena, path, &building->toolchain,
+                        &building->scratch))
         return false;
     const char *endings = keep_scratch(building);
-    const char *copy = toolchain_value(toolchain, "copy", 0), *tests = toolchain_value(toolchain, "tests", 0);
+    const char *copy = toolchain_value(toolchain, "copy", 0),
+               *tests = toolchain_value(toolchain, "tests", 0);
     if (program->is_sanitized && !toolchain_value(toolchain, "sanitize", 0)) return true;
     if (!toolchain->name && access(path, X_OK) != 0)
         return context_fail(building->context, ZM_INVALID,
                             "%s is not executable, and has none of the endings%s; for another "
                             "language, give the command that runs it after `--`",
                             path, endings);
-    if (!toolchain->name) return ADD_WORDS(program, joined(building, strchr(path, '/') ? "" : "./", path));
+    if (!toolchain->name)
+        return ADD_WORDS(program, joined(building, strchr(path, '/') ? "" : "./", path));
     program->package = toolchain_value(toolchain, "package", 0);
     program->usual_tests = tests ? strtoul(tests, NULL, 10) : 0;
     if (has_classes_of(building, "python")) return build_python(building);
     if (copy && !copy_source(building, copy)) return false;
     return (!toolchain_value(toolchain, "build", 0) ||
-            (add_command(building, "build") && (!program->is_sanitized || add_command(building, "sanitize")) &&
+            (add_command(building, "build") &&
+             (!program->is_sanitized || add_command(building, "sanitize")) &&
              run_tool(building))) &&
            add_command(building, "run");
 }

@@ -17,8 +17,8 @@ typedef struct {
     size_t usual_tests;         /* fewer for a language that is slow to start; else 0 */
 } Program;
 
-/* `path` is a source file in a language of the table, or an executable. A `class Solution` is recognised
- * only when `layout` says what to call it with. */
+/* `path` is a source file in a language of the table, or an executable. A `class Solution` is
+ * recognised only when `layout` says what to call it with. */
 bool program_from_file(Program *program, const char *path, const Layout *layout);
 /* `words` ends with NULL, and must outlive the program. */
 bool program_from_command(Program *program, const char *const *words);

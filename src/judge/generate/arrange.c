@@ -130,10 +130,12 @@ bool describe_tree(Context *context, const int64_t *pairs, size_t count, TreeEdg
     Vertex *vertices = memory_new(context, count + 1, sizeof *vertices);
     size_t *labels = memory_new(context, 4 * (count + 1), sizeof *labels), peeled = 0;
     if (!vertices || !labels) return MEMORY_FREE(context, vertices, labels), false;
-    size_t *label_places = labels + count + 1, *order = label_places + count + 1, *order_places = order + count + 1;
+    size_t *label_places = labels + count + 1, *order = label_places + count + 1,
+           *order_places = order + count + 1;
     size_t(*ends)[2] = memory_new(context, count + 1, sizeof *ends);
     for (size_t i = 0; ends && i < 2 * count; i++) {
-        uint64_t end = i / 2 < given ? (uint64_t)pairs[2 + 3 * (i / 2) + i % 2] - (uint64_t)lowest : i / 2 + i % 2;
+        uint64_t end = i / 2 < given ? (uint64_t)pairs[2 + 3 * (i / 2) + i % 2] - (uint64_t)lowest
+                                     : i / 2 + i % 2;
         Vertex *own = &vertices[ends[i / 2][i % 2] = end <= count ? end : count];
         own->degree++, own->edges ^= i / 2;
     }

@@ -23,6 +23,6 @@ typedef struct {
 /* Gives the edges as pairs of labels that count from `lowest`. */
 bool arrange_tree(Context *context, const TreeEdge *edges, size_t count, int64_t lowest,
                   List **list);
-/* The reverse, from the flat form of such pairs. Where those are no tree of this size, it gives some
- * other tree: for more edges than there are, one that goes on as a path. */
+/* The reverse, from the flat form of such pairs. Where those are no tree of this size, it gives
+ * some other tree: for more edges than there are, one that goes on as a path. */
 bool describe_tree(Context *context, const int64_t *pairs, size_t count, TreeEdge *edges);

@@ -130,7 +130,8 @@ static size_t latest_of(const Draft *draft, const Expr *length) {
 }
 
 /* Also gives the choice that the length follows from, or NO_CHOICE. */
-static bool choose_length(Making *making, size_t level, const int64_t *model, size_t *length, size_t *owner) {
+static bool choose_length(Making *making, size_t level, const int64_t *model, size_t *length,
+                          size_t *owner) {
     Draft *draft = making->draft;
     const ReadItem *item = making->item;
     Interval range = making->bounds->lengths[level];
@@ -180,7 +181,8 @@ static bool arrange_integers(Making *making, size_t first, size_t length) {
     return true;
 }
 
-static bool make_integers(Making *making, size_t length, size_t owner, const int64_t *model, List **list) {
+static bool make_integers(Making *making, size_t length, size_t owner, const int64_t *model,
+                          List **list) {
     Draft *draft = making->draft;
     Sample *sample = draft->sample;
     Words *proposals = &draft->scratch;
@@ -192,7 +194,8 @@ static bool make_integers(Making *making, size_t length, size_t owner, const int
                   proposals->at, length);
     size_t first = sample->choices.count;
     for (size_t i = 0; i < length; i++) {
-        int64_t chosen, proposal = model && *model ? choice_for(making, model[1 + i % (size_t)*model]) : 0;
+        int64_t chosen,
+            proposal = model && *model ? choice_for(making, model[1 + i % (size_t)*model]) : 0;
         if (!open_element(making, owner, i) ||
             !choose_element(making, has_dice ? proposals->at[i] : proposal, &chosen))
             return false;
@@ -224,7 +227,8 @@ static bool choose_edge(Making *making, int64_t edge, int64_t shape, TreeEdge *c
     return true;
 }
 
-static bool make_tree(Making *making, size_t length, size_t owner, const int64_t *model, List **list) {
+static bool make_tree(Making *making, size_t length, size_t owner, const int64_t *model,
+                      List **list) {
     Draft *draft = making->draft;
     Interval vertices = making->bounds->values;
     if (vertices.high < vertices.low ||
@@ -257,7 +261,8 @@ static bool make_list(Making *making, size_t level, const int64_t *model, List *
     for (size_t i = 0; i < length; i++) {
         size_t piece = draft->sample->pieces.count;
         Value row = {.list = NULL};
-        if (model && *model) own = i % (size_t)*model ? own + flat_length(own, depth - 1) : model + 1;
+        if (model && *model)
+            own = i % (size_t)*model ? own + flat_length(own, depth - 1) : model + 1;
         if (!open_element(making, owner, i) || !make_list(making, level + 1, own, &row.list)) {
             value_release(making->context, row, depth - 1);
             return false;
@@ -273,21 +278,25 @@ static bool make_list(Making *making, size_t level, const int64_t *model, List *
 }
 
 static bool make_word(Draft *draft, const ReadItem *item, const int64_t *model, List **word) {
-    Choice choice = {{0, (int64_t)item->words.count - 1}, .site = (uint32_t)site_of(item, SITE_VALUES)};
+    Choice choice = {{0, (int64_t)item->words.count - 1},
+                     .site = (uint32_t)site_of(item, SITE_VALUES)};
     int64_t chosen = random_between(&draft->stream.random, 0, choice.range.high);
     for (size_t i = 0; model && i < item->words.count; i++) {
         Exprs letters = item->words.at[i]->operands;
         bool is_same = (int64_t)letters.count == *model;
-        for (size_t k = 0; is_same && k < letters.count; k++) is_same = letters.at[k]->number == model[1 + k];
+        for (size_t k = 0; is_same && k < letters.count; k++)
+            is_same = letters.at[k]->number == model[1 + k];
         if (is_same) chosen = (int64_t)i;
     }
     if (!draft_choose(draft, choice, chosen, &chosen)) return false;
     Exprs letters = item->words.at[chosen]->operands;
-    for (size_t k = 0; k < letters.count; k++) list_push(draft->context, word, 1, (Value){.number = letters.at[k]->number});
+    for (size_t k = 0; k < letters.count; k++)
+        list_push(draft->context, word, 1, (Value){.number = letters.at[k]->number});
     return context_ok(draft->context) && list_mark_text(draft->context, word, 1);
 }
 
-bool draft_make(Draft *draft, const ReadItem *item, const Bounds *bounds, const int64_t *model, Value *value) {
+bool draft_make(Draft *draft, const ReadItem *item, const Bounds *bounds, const int64_t *model,
+                Value *value) {
     if (item->words.count) return make_word(draft, item, model, &value->list);
     const ItemLayout *layout = &draft->layout->items[item->index];
     Making making = {draft, draft->context, item, bounds,

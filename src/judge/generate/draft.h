@@ -26,8 +26,8 @@ typedef struct {
     Sample *sample;
     DraftState state;
 
-    /* Choices follow a model if it imitates; come from the stream if there are biases; and else from
-     * the sequence, and past its end they are the simplest. */
+    /* Choices follow a model if it imitates; come from the stream if there are biases; and else
+     * from the sequence, and past its end they are the simplest. */
     bool imitates;
     const Bias *biases; /* by site */
     Stream stream;
@@ -51,4 +51,5 @@ bool draft_open_piece(Draft *draft, size_t owner, bool is_counted, size_t index)
 
 /* Makes a value within the item's constraints. The caller releases it even on failure. `model` is
  * the flat form to imitate, or NULL. */
-bool draft_make(Draft *draft, const ReadItem *item, const Bounds *bounds, const int64_t *model, Value *value);
+bool draft_make(Draft *draft, const ReadItem *item, const Bounds *bounds, const int64_t *model,
+                Value *value);

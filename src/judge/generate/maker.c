@@ -69,8 +69,9 @@ void maker_free(Maker *maker) {
     Context *context = maker->draft.context;
     asker_close(&maker->asker);
     if (maker->machine) machine_free(maker->machine);
-    MEMORY_FREE(context, maker->biases, maker->rounds, maker->visits, maker->retries.at, maker->next_records, maker->flat.at,
-                maker->draft.latest, maker->draft.allowances, maker->draft.scratch.at, maker);
+    MEMORY_FREE(context, maker->biases, maker->rounds, maker->visits, maker->retries.at,
+                maker->next_records, maker->flat.at, maker->draft.latest, maker->draft.allowances,
+                maker->draft.scratch.at, maker);
 }
 
 bool maker_has_narrowed(const Maker *maker) {
@@ -110,7 +111,9 @@ static void track_rounds(Maker *maker, size_t item) {
 /* Whether the model has a value of this item that is not used yet. */
 static bool has_record(Maker *maker, size_t item) {
     size_t *next = &maker->next_records[item];
-    while (*next < maker->model->records.count && maker->model->records.at[*next].item->index != item) ++*next;
+    while (*next < maker->model->records.count &&
+           maker->model->records.at[*next].item->index != item)
+        ++*next;
     return *next < maker->model->records.count;
 }
 
@@ -122,14 +125,17 @@ static const int64_t *take_record(Maker *maker, size_t item) {
         if (maker->draft.layout->items[item].ends_loop) return &LOWEST;
         maker->next_records[item] = 0;
     }
-    return has_record(maker, item) ? transcript_value(maker->model, maker->next_records[item]++).at : NULL;
+    return has_record(maker, item) ? transcript_value(maker->model, maker->next_records[item]++).at
+                                   : NULL;
 }
 
 /* `item` is the first of the loop. */
 static bool choose_to_go_on(Maker *maker, size_t item, int64_t rounds_done, bool must) {
     Choice choice = {{must, 1}, .site = NO_SITE, .steers = true};
     int64_t goes_on = 0;
-    draft_choose(&maker->draft, choice, maker->model ? has_record(maker, item) : rounds_done < maker->wanted_rounds, &goes_on);
+    draft_choose(&maker->draft, choice,
+                 maker->model ? has_record(maker, item) : rounds_done < maker->wanted_rounds,
+                 &goes_on);
     return goes_on;
 }
 
@@ -222,7 +228,8 @@ static ReadResult host_read(void *user, Machine *machine, const Stmt *read) {
     size_t start = sample->text.count;
     if (!start_read(maker, read)) return READ_FAILED;
     int64_t *rounds = &maker->visits[read->items[0].index];
-    bool leaves = read->values.count && !choose_to_go_on(maker, read->items[0].index, (*rounds)++, false);
+    bool leaves =
+        read->values.count && !choose_to_go_on(maker, read->items[0].index, (*rounds)++, false);
     if (leaves) use_terminator(maker, read, false);
     for (size_t i = 0; i < read->item_count && !leaves; i++) {
         if (!make_item(maker, &read->items[i])) return READ_FAILED;

@@ -85,7 +85,8 @@ Attempt oracle_imitate(Oracle *oracle, const Transcript *model, Sample *sample) 
 }
 
 Attempt oracle_ask_reference(Oracle *oracle, const Sample *sample, Text *answer) {
-    if (oracle->reference && oracle->reference(oracle->reference_user, sample, answer)) return ATTEMPT_DONE;
+    if (oracle->reference && oracle->reference(oracle->reference_user, sample, answer))
+        return ATTEMPT_DONE;
     return context_ok(oracle->caller) ? ATTEMPT_OUT_OF_REACH : ATTEMPT_STOPPED;
 }
 
@@ -95,7 +96,8 @@ Attempt oracle_answer(Oracle *oracle, const Sample *sample, Text *answer) {
     return attempt == ATTEMPT_OUT_OF_REACH ? oracle_ask_reference(oracle, sample, answer) : attempt;
 }
 
-Attempt oracle_watch_within(Oracle *oracle, const Sample *sample, const Watcher *watcher, int64_t work, Text *answer) {
+Attempt oracle_watch_within(Oracle *oracle, const Sample *sample, const Watcher *watcher,
+                            int64_t work, Text *answer) {
     oracle_begin(oracle, work);
     return oracle_end(oracle, run_judge(oracle, sample, watcher, answer));
 }
@@ -103,7 +105,9 @@ Attempt oracle_watch_within(Oracle *oracle, const Sample *sample, const Watcher 
 Attempt oracle_watch(Oracle *oracle, const Sample *sample, const Watcher *watcher, bool is_needed) {
     Text answer = {0};
     Attempt attempt = oracle_watch_within(oracle, sample, watcher,
-                                          is_needed ? 8 * (int64_t)WORK_FOR_AN_ATTEMPT : WORK_FOR_AN_ATTEMPT >> MOST_HALVINGS, &answer);
+                                          is_needed ? 8 * (int64_t)WORK_FOR_AN_ATTEMPT
+                                                    : WORK_FOR_AN_ATTEMPT >> MOST_HALVINGS,
+                                          &answer);
     memory_free(oracle->caller, answer.at);
     return attempt;
 }
@@ -124,7 +128,8 @@ static void note_value(void *user, const ReadItem *item, Value value) {
 Attempt oracle_transcribe(Oracle *oracle, Sample *sample) {
     Scribe scribe = {&oracle->attempt, .transcript = &sample->transcript};
     transcript_clear(&sample->transcript);
-    Attempt attempt = oracle_watch(oracle, sample, &(Watcher){&scribe, note_value, .only_reads = true}, true);
+    Attempt attempt =
+        oracle_watch(oracle, sample, &(Watcher){&scribe, note_value, .only_reads = true}, true);
     memory_free(oracle->caller, scribe.flat.at);
     return attempt;
 }

@@ -61,7 +61,8 @@ Attempt oracle_ask_reference(Oracle *oracle, const Sample *sample, Text *answer)
 /* Sets the sample's transcript from its text. */
 Attempt oracle_transcribe(Oracle *oracle, Sample *sample);
 /* Like oracle_answer, within this work. The watcher may be NULL. */
-Attempt oracle_watch_within(Oracle *oracle, const Sample *sample, const Watcher *watcher, int64_t work, Text *answer);
+Attempt oracle_watch_within(Oracle *oracle, const Sample *sample, const Watcher *watcher,
+                            int64_t work, Text *answer);
 /* Answers again what was within reach once: with work to spare if that `is_needed`, else with
  * little. The watcher's hooks work in `oracle->attempt`. */
 Attempt oracle_watch(Oracle *oracle, const Sample *sample, const Watcher *watcher, bool is_needed);

@@ -13,6 +13,7 @@ bool transcript_add(Context *context, Transcript *transcript, const ReadItem *it
 bool transcript_copy(Context *context, const Transcript *from, Transcript *to) {
     transcript_clear(to);
     for (size_t i = 0; i < from->records.count; i++)
-        if (!transcript_add(context, to, from->records.at[i].item, transcript_value(from, i))) return false;
+        if (!transcript_add(context, to, from->records.at[i].item, transcript_value(from, i)))
+            return false;
     return true;
 }

@@ -20,8 +20,10 @@ typedef struct {
 void breeder_free(Breeder *breeder) {
     Context *context = breeder->oracle->caller;
     for (size_t i = 0; i < (size_t)TRAIT_COUNT * SIZE_CLASSES; i++)
-        transcript_free(context, &breeder->champions[i / SIZE_CLASSES][i % SIZE_CLASSES].transcript);
-    for (size_t i = 0; i < breeder->cases.count; i++) transcript_free(context, &breeder->cases.at[i]);
+        transcript_free(context,
+                        &breeder->champions[i / SIZE_CLASSES][i % SIZE_CLASSES].transcript);
+    for (size_t i = 0; i < breeder->cases.count; i++)
+        transcript_free(context, &breeder->cases.at[i]);
     transcript_free(context, &breeder->child);
     trial_free(context, &breeder->trial);
     word_set_free(context, &breeder->seen);
@@ -32,7 +34,8 @@ void breeder_free(Breeder *breeder) {
 static bool find_value(Measuring *measuring, zm_value kind, int64_t *value) {
     Subject *subject = &measuring->subject;
     int64_t limit = context_cap_work(subject->context, WORK_FOR_A_TRAIT);
-    bool is_found = solver_value(subject->oracle->solver, words_span(&subject->position), kind, value);
+    bool is_found =
+        solver_value(subject->oracle->solver, words_span(&subject->position), kind, value);
     return context_lift_cap(subject->context, limit) && is_found;
 }
 
@@ -45,7 +48,8 @@ static bool has_one_best_move(Measuring *measuring) {
     Subject *subject = &measuring->subject;
     int count = 0;
     int64_t limit = context_cap_work(subject->context, WORK_FOR_A_TRAIT);
-    bool is_found = solver_best(subject->oracle->solver, words_span(&subject->position), NULL, count_to_two, &count);
+    bool is_found = solver_best(subject->oracle->solver, words_span(&subject->position), NULL,
+                                count_to_two, &count);
     return context_lift_cap(subject->context, limit) && is_found && count == 1;
 }
 
@@ -70,9 +74,12 @@ static int64_t widest_margin(Measuring *measuring) {
     FirstMove first = {.context = subject->context};
     Words next = {0};
     int64_t widest = 0, margin, limit = context_cap_work(subject->context, WORK_FOR_A_TRAIT);
-    for (Effect effect; (first.play.move = NULL, solver_best(solver, words_span(&subject->position), NULL, keep_first, &first)) &&
-                        first.play.move && solver_apply(solver, words_span(&subject->position), &first.play, &effect, &next) &&
-                        solver_value(solver, words_span(&next), ZM_MARGIN, &margin);) {
+    for (Effect effect;
+         (first.play.move = NULL,
+         solver_best(solver, words_span(&subject->position), NULL, keep_first, &first)) &&
+         first.play.move &&
+         solver_apply(solver, words_span(&subject->position), &first.play, &effect, &next) &&
+         solver_value(solver, words_span(&next), ZM_MARGIN, &margin);) {
         widest = greater(widest, wide_clamped(wide_magnitude(margin)));
         SWAP(next, subject->position);
     }
@@ -93,11 +100,15 @@ static void measure(void *user, size_t consumed, size_t printed) {
     if (!find_value(measuring, rules->is_scoring ? ZM_MARGIN : ZM_OUTCOME, &value)) return;
     measuring->outcome = (value > 0) - (value < 0);
     if (value < 0) scores[TRAIT_LARGE_LOSS] = measuring->magnitude;
-    if (value >= -1 && value <= 1 && (rules->is_scoring || !value)) scores[TRAIT_LEVEL - value] = measuring->sameness;
-    if (rules->is_scoring || (rules->allows_grundy && find_value(measuring, ZM_GRUNDY, &value))) scores[TRAIT_HIGH] = value;
+    if (value >= -1 && value <= 1 && (rules->is_scoring || !value))
+        scores[TRAIT_LEVEL - value] = measuring->sameness;
+    if (rules->is_scoring || (rules->allows_grundy && find_value(measuring, ZM_GRUNDY, &value)))
+        scores[TRAIT_HIGH] = value;
     if (rules->is_scoring) scores[TRAIT_LOW] = ~value;
-    if (rules->is_scoring && shows_only_outcome) scores[TRAIT_COMEBACK] = wide_clamped(widest_margin(measuring) - 2 * wide_magnitude(value));
-    if (rules->is_scoring || !measuring->outcome || !find_value(measuring, ZM_REMOTENESS, &value)) return;
+    if (rules->is_scoring && shows_only_outcome)
+        scores[TRAIT_COMEBACK] = wide_clamped(widest_margin(measuring) - 2 * wide_magnitude(value));
+    if (rules->is_scoring || !measuring->outcome || !find_value(measuring, ZM_REMOTENESS, &value))
+        return;
     scores[measuring->outcome > 0 ? TRAIT_LONG_WIN : TRAIT_LONG_LOSS] = value;
     if (measuring->outcome > 0 && has_one_best_move(measuring)) scores[TRAIT_ONE_WAY] = value;
 }
@@ -112,13 +123,18 @@ static void keep(Breeder *breeder, const int64_t *scores) {
     for (Trait trait = 0; trait < TRAIT_COUNT; trait++) {
         Champion *champion = &breeder->champions[trait][size_class(sample->values.count)];
         /* An equal one takes over, so that the search drifts across level ground. */
-        if (scores[trait] == INT64_MIN || (champion->transcript.records.count && scores[trait] < champion->score)) continue;
-        bool is_rare = trait == TRAIT_LONG_WIN || trait == TRAIT_LONG_LOSS || trait == TRAIT_COMEBACK;
-        if (is_rare && scores[trait] > champion->score && sample->values.count > 8) breeder->last_record = breeder->oracle->work;
+        if (scores[trait] == INT64_MIN ||
+            (champion->transcript.records.count && scores[trait] < champion->score))
+            continue;
+        bool is_rare =
+            trait == TRAIT_LONG_WIN || trait == TRAIT_LONG_LOSS || trait == TRAIT_COMEBACK;
+        if (is_rare && scores[trait] > champion->score && sample->values.count > 8)
+            breeder->last_record = breeder->oracle->work;
         champion->score = scores[trait];
         transcript_copy(context, &sample->transcript, &champion->transcript);
     }
-    if (layout_cases(&breeder->oracle->layout) && breeder->cases.count < MOST_CASES && VECTOR_PUSH(context, breeder->cases, (Transcript){0}))
+    if (layout_cases(&breeder->oracle->layout) && breeder->cases.count < MOST_CASES &&
+        VECTOR_PUSH(context, breeder->cases, (Transcript){0}))
         transcript_copy(context, &sample->transcript, &breeder->cases.at[breeder->cases.count - 1]);
 }
 
@@ -130,16 +146,19 @@ Attempt breeder_try(Breeder *breeder, const Transcript *transcript) {
     Attempt attempt = oracle_imitate(oracle, transcript, sample);
     if (attempt != ATTEMPT_DONE) return attempt;
     Span hash = {&(int64_t){(int64_t)XXH3_64bits(sample->text.at, sample->text.count)}, 1};
-    if (sample->values.count > MOST_VALUES || !word_set_add(oracle->caller, &breeder->seen, hash, &number) || number < known)
+    if (sample->values.count > MOST_VALUES ||
+        !word_set_add(oracle->caller, &breeder->seen, hash, &number) || number < known)
         return ATTEMPT_INVALID;
     Measuring measuring = {.subject = {oracle, .context = &oracle->attempt}};
     for (Trait trait = 0; trait < TRAIT_COUNT; trait++) measuring.scores[trait] = INT64_MIN;
     for (size_t i = 0; i < sample->values.count; i++) {
         measuring.sameness += i && sample->values.at[i] == sample->values.at[i - 1];
-        measuring.magnitude = wide_clamped(measuring.magnitude + wide_magnitude(sample->values.at[i]));
+        measuring.magnitude =
+            wide_clamped(measuring.magnitude + wide_magnitude(sample->values.at[i]));
     }
     Watcher watcher = {&measuring, .has_asked = subject_note, .has_printed = measure};
-    attempt = oracle_watch_within(oracle, sample, &watcher, WORK_FOR_A_CASE, &breeder->trial.expected);
+    attempt =
+        oracle_watch_within(oracle, sample, &watcher, WORK_FOR_A_CASE, &breeder->trial.expected);
     subject_free(&measuring.subject);
     breeder->outcome = measuring.outcome;
     breeder->misses += attempt == ATTEMPT_OUT_OF_REACH;
@@ -153,14 +172,21 @@ void breeder_run(Breeder *breeder, int64_t work) {
     Editor *editor = breeder->editor;
     int64_t start = oracle->work;
     size_t misses = breeder->misses;
-    for (int barren = 0; barren < MOST_BARREN && oracle->work < lesser(greater(start, breeder->last_record) + work, start + MOST_EXTENSIONS * work) && breeder->misses < misses + MOST_MISSES && context_ok(oracle->caller); barren++) {
+    for (int barren = 0; barren < MOST_BARREN &&
+                         oracle->work < lesser(greater(start, breeder->last_record) + work,
+                                               start + MOST_EXTENSIONS * work) &&
+                         breeder->misses < misses + MOST_MISSES && context_ok(oracle->caller);
+         barren++) {
         Trait trait = (Trait)random_between(&editor->random, 0, TRAIT_COUNT - 1);
         if (oracle->work > start + work && trait > TRAIT_LONG_LOSS) trait = TRAIT_COMEBACK;
-        const Transcript *parent = &breeder->champions[trait][random_between(&editor->random, 0, SIZE_CLASSES - 1)].transcript;
+        const Transcript *parent =
+            &breeder->champions[trait][random_between(&editor->random, 0, SIZE_CLASSES - 1)]
+                 .transcript;
         /* The hardest would soon use up all the work. */
         if (!parent->records.count || trait == TRAIT_HARD) continue;
         if (random_chance(&editor->random, 4))
-            edit_resize(editor, parent, random_between(&editor->random, 2, 64), 0, random_chance(&editor->random, 50), &breeder->child);
+            edit_resize(editor, parent, random_between(&editor->random, 2, 64), 0,
+                        random_chance(&editor->random, 50), &breeder->child);
         else
             edit_mutate(editor, parent, &breeder->child);
         if (breeder_try(breeder, &breeder->child) == ATTEMPT_DONE) barren = 0;

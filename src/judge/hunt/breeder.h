@@ -1,6 +1,6 @@
 /* Breeds single cases that are extreme for the solver: the longest games, the widest and narrowest
- * margins, the greatest Grundy values, the fewest winning moves, the most work. It keeps the best of
- * each kind at each size, and never sees the solution. */
+ * margins, the greatest Grundy values, the fewest winning moves, the most work. It keeps the best
+ * of each kind at each size, and never sees the solution. */
 #pragma once
 
 #include "judge/generate/subject.h"
@@ -9,13 +9,13 @@
 typedef enum {
     TRAIT_LONG_WIN,
     TRAIT_LONG_LOSS,
-    TRAIT_HIGH,  /* the margin, or the Grundy value */
+    TRAIT_HIGH, /* the margin, or the Grundy value */
     TRAIT_LOW,
     TRAIT_JUST_AHEAD, /* these three with as few different values as may be */
     TRAIT_LEVEL,
     TRAIT_JUST_BEHIND,
-    TRAIT_ONE_WAY,    /* a long win with a single first move */
-    TRAIT_COMEBACK,   /* a close game with a wide margin on the way */
+    TRAIT_ONE_WAY,  /* a long win with a single first move */
+    TRAIT_COMEBACK, /* a close game with a wide margin on the way */
     TRAIT_LARGE_LOSS,
     TRAIT_HARD,
     TRAIT_COUNT
@@ -39,7 +39,7 @@ typedef struct {
     WordSet seen;
     Transcript child;
     int64_t last_record; /* the work at which a long game or a comeback was last outdone */
-    size_t misses; /* that were out of reach */
+    size_t misses;       /* that were out of reach */
 } Breeder;
 
 void breeder_free(Breeder *breeder);

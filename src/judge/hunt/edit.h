@@ -23,7 +23,8 @@ void editor_free(Editor *editor);
 bool edit_mutate(Editor *editor, const Transcript *from, Transcript *to);
 /* Asks for this many elements in each list, and with `rows` in each of its rows, or 0 to keep
  * those. A longer list repeats; or with `pads`, its middle element does. */
-bool edit_resize(Editor *editor, const Transcript *from, int64_t size, int64_t rows, bool pads, Transcript *to);
+bool edit_resize(Editor *editor, const Transcript *from, int64_t size, int64_t rows, bool pads,
+                 Transcript *to);
 /* One case of this size, whose lists and trees follow the pattern of that number. The first few
  * are the plainest: all high, all low, rising, falling. */
 bool edit_pattern(Editor *editor, size_t number, int64_t size, Transcript *to);

@@ -25,7 +25,8 @@ typedef struct {
 
 /* Whether there is room for an input, within this many tenths of them all. */
 static bool has_room(const Hunter *hunter, size_t tenths) {
-    return !hunter->is_stopped && context_ok(hunter->oracle->caller) && 10 * hunter->offered < tenths * hunter->plan->count;
+    return !hunter->is_stopped && context_ok(hunter->oracle->caller) &&
+           10 * hunter->offered < tenths * hunter->plan->count;
 }
 
 typedef enum { SMALL, LARGE, PACK } Kind;
@@ -39,15 +40,21 @@ static Attempt offer(Hunter *hunter, const Transcript *transcript, Kind kind) {
     if (attempt != ATTEMPT_DONE) return attempt;
     if (oracle_has_tried(oracle, &trial->sample)) return ATTEMPT_DONE;
     size_t size = trial->sample.values.count;
-    bool is_hopeless = kind == LARGE && hunter->misses >= MOST_MISSES && size >= hunter->smallest_miss;
-    attempt = is_hopeless    ? oracle_ask_reference(oracle, &trial->sample, &trial->expected)
-              : kind == PACK ? oracle_watch_within(oracle, &trial->sample, NULL, 4 * (int64_t)hunter->plan->count * WORK_FOR_A_TEST, &trial->expected)
-                             : oracle_answer(oracle, &trial->sample, &trial->expected);
+    bool is_hopeless =
+        kind == LARGE && hunter->misses >= MOST_MISSES && size >= hunter->smallest_miss;
+    attempt = is_hopeless ? oracle_ask_reference(oracle, &trial->sample, &trial->expected)
+              : kind == PACK
+                  ? oracle_watch_within(oracle, &trial->sample, NULL,
+                                        4 * (int64_t)hunter->plan->count * WORK_FOR_A_TEST,
+                                        &trial->expected)
+                  : oracle_answer(oracle, &trial->sample, &trial->expected);
     trial->has_no_answer = attempt == ATTEMPT_OUT_OF_REACH && kind != PACK;
-    if (trial->has_no_answer && (!hunter->misses++ || size < hunter->smallest_miss)) hunter->smallest_miss = size;
+    if (trial->has_no_answer && (!hunter->misses++ || size < hunter->smallest_miss))
+        hunter->smallest_miss = size;
     if (attempt != ATTEMPT_DONE && !trial->has_no_answer) return attempt;
     hunter->offered++;
-    hunter->is_stopped = !oracle_note_tried(oracle, &trial->sample) || !hunter->plan->visit(hunter->plan->user, trial);
+    hunter->is_stopped = !oracle_note_tried(oracle, &trial->sample) ||
+                         !hunter->plan->visit(hunter->plan->user, trial);
     return ATTEMPT_DONE;
 }
 
@@ -57,22 +64,27 @@ static size_t count_values(const Hunter *hunter, size_t depth) {
     const Layout *layout = &hunter->oracle->layout;
     size_t count = 0;
     for (size_t i = 0; i < layout->item_count; i++)
-        count += layout->items[i].role == ROLE_VALUE && (layout->items[i].item->length_count > 0) == depth;
+        count += layout->items[i].role == ROLE_VALUE &&
+                 (layout->items[i].item->length_count > 0) == depth;
     return count;
 }
 
 /* Gives the outcome for these values, or 0. */
 static int64_t try_values(Hunter *hunter, Span values) {
     edit_values(&hunter->editor, &hunter->other, values, &hunter->draft);
-    return breeder_try(&hunter->breeder, &hunter->draft) == ATTEMPT_DONE ? hunter->breeder.outcome : 0;
+    return breeder_try(&hunter->breeder, &hunter->draft) == ATTEMPT_DONE ? hunter->breeder.outcome
+                                                                         : 0;
 }
 
 static void scan_one_value(Hunter *hunter, Words *groups) {
     Interval range = hunter->plan->values;
     Words lost = {0};
     int64_t until = hunter->oracle->work + (int64_t)hunter->plan->count * WORK_FOR_A_TEST / 2;
-    for (int64_t i = 0; i < SCANNED_VALUES && i <= (Wide)range.high - range.low && hunter->oracle->work < until; i++)
-        if (try_values(hunter, (Span){&(int64_t){range.low + i}, 1}) < 0) (void)VECTOR_PUSH(hunter->editor.context, lost, range.low + i);
+    for (int64_t i = 0;
+         i < SCANNED_VALUES && i <= (Wide)range.high - range.low && hunter->oracle->work < until;
+         i++)
+        if (try_values(hunter, (Span){&(int64_t){range.low + i}, 1}) < 0)
+            (void)VECTOR_PUSH(hunter->editor.context, lost, range.low + i);
     notables_continue(hunter->editor.context, range, words_span(&lost), groups);
     memory_free(hunter->editor.context, lost.at);
 }
@@ -82,17 +94,21 @@ static void follow_slope(Hunter *hunter, Words *groups) {
     enum { CORNER = 24, NEAR = 4 };
     int64_t found[2] = {0}, high = hunter->plan->values.high;
     for (int64_t i = 0; i < (int64_t)CORNER * CORNER; i++)
-        if (i / CORNER < i % CORNER && i >= CORNER && try_values(hunter, (Span){(int64_t[]){i / CORNER, i % CORNER}, 2}) < 0)
+        if (i / CORNER < i % CORNER && i >= CORNER &&
+            try_values(hunter, (Span){(int64_t[]){i / CORNER, i % CORNER}, 2}) < 0)
             found[0] = i / CORNER, found[1] = i % CORNER;
     for (bool goes_on = found[0]; goes_on && found[1] < high / 2 && !hunter->breeder.misses;) {
         int64_t x = 2 * found[0], y = 2 * found[1];
         goes_on = false;
         for (int64_t i = 0; i < 4 * NEAR * NEAR && !goes_on; i++) {
             int64_t pair[] = {x + i / (2 * NEAR) - NEAR, y + i % (2 * NEAR) - NEAR};
-            if ((goes_on = try_values(hunter, (Span){pair, 2}) < 0)) memcpy(found, pair, sizeof pair);
+            if ((goes_on = try_values(hunter, (Span){pair, 2}) < 0))
+                memcpy(found, pair, sizeof pair);
         }
     }
-    if (found[0]) notables_near_slope(hunter->editor.context, hunter->plan->values, found[0], found[1], groups);
+    if (found[0])
+        notables_near_slope(hunter->editor.context, hunter->plan->values, found[0], found[1],
+                            groups);
 }
 
 static void try_notables(Hunter *hunter) {
@@ -108,9 +124,12 @@ static void try_notables(Hunter *hunter) {
         try_values(hunter, values);
     }
     /* Where they cannot go in a pack, the last found are the farthest out. */
-    for (size_t at = 0, step = 1 + groups.count / (hunter->plan->count + 1), n = 0; at < groups.count && !layout_cases(&hunter->oracle->layout); at += 1 + (size_t)groups.at[at])
+    for (size_t at = 0, step = 1 + groups.count / (hunter->plan->count + 1), n = 0;
+         at < groups.count && !layout_cases(&hunter->oracle->layout);
+         at += 1 + (size_t)groups.at[at])
         if (n++ % step == 0 && has_room(hunter, 4) &&
-            edit_values(&hunter->editor, &hunter->other, (Span){groups.at + at + 1, (size_t)groups.at[at]}, &hunter->draft))
+            edit_values(&hunter->editor, &hunter->other,
+                        (Span){groups.at + at + 1, (size_t)groups.at[at]}, &hunter->draft))
             offer(hunter, &hunter->draft, SMALL);
     memory_free(hunter->editor.context, groups.at);
 }
@@ -136,7 +155,8 @@ static void offer_packs(Hunter *hunter) {
         }
         size_t taken = 0;
         const Transcript *made = &hunter->trial.sample.transcript;
-        for (size_t i = 0; i < made->records.count; i++) taken += made->records.at[i].item->index == layout_cases(editor->layout)->first_item;
+        for (size_t i = 0; i < made->records.count; i++)
+            taken += made->records.at[i].item->index == layout_cases(editor->layout)->first_item;
         if (taken && taken < end - first) size = taken;
         first += taken ? taken : size;
     }
@@ -145,11 +165,15 @@ static void offer_packs(Hunter *hunter) {
 /* What one case leaves behind may spoil the next. */
 static void offer_large_before_small(Hunter *hunter) {
     Editor *editor = &hunter->editor;
-    for (size_t round = 0; round < 4 && hunter->breeder.cases.count && has_room(hunter, 6); round++) {
+    for (size_t round = 0; round < 4 && hunter->breeder.cases.count && has_room(hunter, 6);
+         round++) {
         transcript_clear(&hunter->draft);
         for (size_t i = 0; i < 3; i++) {
-            edit_pattern(editor, round + i, lesser(hunter->plan->size, MIDDLE_SIZE) >> i, &hunter->other);
-            if (oracle_imitate(hunter->oracle, &hunter->other, &hunter->trial.sample) != ATTEMPT_DONE) return;
+            edit_pattern(editor, round + i, lesser(hunter->plan->size, MIDDLE_SIZE) >> i,
+                         &hunter->other);
+            if (oracle_imitate(hunter->oracle, &hunter->other, &hunter->trial.sample) !=
+                ATTEMPT_DONE)
+                return;
             edit_mutate(editor, &hunter->trial.sample.transcript, &hunter->other);
             edit_pack(editor, &hunter->other, &hunter->draft);
         }
@@ -169,13 +193,16 @@ static void offer_champions(Hunter *hunter) {
 
 /* What is extreme when it is short is often so again when it is repeated, or padded. */
 static void offer_grown_champions(Hunter *hunter) {
-    static const Trait traits[] = {TRAIT_HIGH, TRAIT_LOW, TRAIT_JUST_BEHIND, TRAIT_LEVEL, TRAIT_JUST_AHEAD, TRAIT_LONG_WIN, TRAIT_LONG_LOSS};
-    for (size_t i = 0; i < 3 * COUNT_OF(traits) && hunter->plan->size > 1 && has_room(hunter, 9); i++) {
+    static const Trait traits[] = {TRAIT_HIGH,       TRAIT_LOW,      TRAIT_JUST_BEHIND, TRAIT_LEVEL,
+                                   TRAIT_JUST_AHEAD, TRAIT_LONG_WIN, TRAIT_LONG_LOSS};
+    for (size_t i = 0; i < 3 * COUNT_OF(traits) && hunter->plan->size > 1 && has_room(hunter, 9);
+         i++) {
         Trait trait = traits[i % COUNT_OF(traits)];
         size_t round = i / COUNT_OF(traits);
         const Transcript *own = &hunter->breeder.champions[trait][1 + round].transcript;
         int64_t size = round == 1 ? lesser(hunter->plan->size, MIDDLE_SIZE) : hunter->plan->size;
-        if (own->records.count && edit_resize(&hunter->editor, own, size, 0, trait > TRAIT_LOW, &hunter->draft))
+        if (own->records.count &&
+            edit_resize(&hunter->editor, own, size, 0, trait > TRAIT_LOW, &hunter->draft))
             offer(hunter, &hunter->draft, round == 1 ? SMALL : LARGE);
     }
 }
@@ -184,7 +211,8 @@ static void offer_patterns(Hunter *hunter, size_t first, size_t end, size_t tent
     for (size_t number = first; number < end && has_room(hunter, tenths); number++) {
         /* The constraints may allow less than the largest in all sizes at once. */
         for (int64_t size = hunter->plan->size; size > 0; size = size > 1000 ? size / 8 : 0)
-            if (edit_pattern(&hunter->editor, number, size, &hunter->draft) && offer(hunter, &hunter->draft, LARGE) == ATTEMPT_DONE)
+            if (edit_pattern(&hunter->editor, number, size, &hunter->draft) &&
+                offer(hunter, &hunter->draft, LARGE) == ATTEMPT_DONE)
                 break;
     }
 }
@@ -192,19 +220,23 @@ static void offer_patterns(Hunter *hunter, size_t first, size_t end, size_t tent
 bool hunt_run(const Hunt *plan) {
     enum { FIRST_PATTERNS = 6, ALL_PATTERNS = 20 };
     Oracle *oracle = plan->oracle;
-    Hunter hunter = {plan, oracle, .editor = {oracle->caller, &oracle->layout, .random = {plan->seed}}};
+    Hunter hunter = {plan, oracle,
+                     .editor = {oracle->caller, &oracle->layout, .random = {plan->seed}}};
     Breeder *breeder = &hunter.breeder;
     *breeder = (Breeder){oracle, .editor = &hunter.editor};
     offer_patterns(&hunter, 0, FIRST_PATTERNS, 2);
     if (has_room(&hunter, 10)) try_notables(&hunter);
     transcript_clear(&hunter.draft);
-    if (layout_cases(&oracle->layout))
-        edit_pack(&hunter.editor, plan->example, &hunter.draft);
+    if (layout_cases(&oracle->layout)) edit_pack(&hunter.editor, plan->example, &hunter.draft);
     for (size_t i = 0; i < hunter.draft.records.count; i++)
-        if (oracle->layout.items[hunter.draft.records.at[i].item->index].role == ROLE_CASES) hunter.draft.words.at[hunter.draft.records.at[i].start] = 1;
+        if (oracle->layout.items[hunter.draft.records.at[i].item->index].role == ROLE_CASES)
+            hunter.draft.words.at[hunter.draft.records.at[i].start] = 1;
     breeder_try(breeder, layout_cases(&oracle->layout) ? &hunter.draft : plan->example);
-    for (size_t i = 0; i < SMALL_PATTERNS && has_room(&hunter, 10) && breeder->misses < MOST_MISSES; i++)
-        if (edit_pattern(&hunter.editor, i + 1, 1 + (int64_t)(i * i / SMALL_PATTERNS), &hunter.draft)) breeder_try(breeder, &hunter.draft);
+    for (size_t i = 0; i < SMALL_PATTERNS && has_room(&hunter, 10) && breeder->misses < MOST_MISSES;
+         i++)
+        if (edit_pattern(&hunter.editor, i + 1, 1 + (int64_t)(i * i / SMALL_PATTERNS),
+                         &hunter.draft))
+            breeder_try(breeder, &hunter.draft);
     if (has_room(&hunter, 10)) breeder_run(breeder, (int64_t)plan->count * WORK_FOR_A_TEST);
     if (layout_cases(&oracle->layout)) {
         offer_packs(&hunter);

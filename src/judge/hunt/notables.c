@@ -9,8 +9,11 @@ typedef struct {
 } Finder;
 
 static void add(const Finder *finder, Wide first, Wide second, int64_t count) {
-    if (first < finder->range.low || first > finder->range.high || second < finder->range.low || second > finder->range.high) return;
-    words_add(finder->context, finder->groups, (Span){(int64_t[]){count, (int64_t)first, (int64_t)second}, 1 + (size_t)count});
+    if (first < finder->range.low || first > finder->range.high || second < finder->range.low ||
+        second > finder->range.high)
+        return;
+    words_add(finder->context, finder->groups,
+              (Span){(int64_t[]){count, (int64_t)first, (int64_t)second}, 1 + (size_t)count});
 }
 
 static void add_around(const Finder *finder, Wide value) {
@@ -61,7 +64,8 @@ void notables_near_slope(Context *context, Interval range, int64_t x, int64_t y,
         p[0] += quotient * p[1], q[0] += quotient * q[1];
         SWAP(p[0], p[1]);
         SWAP(q[0], q[1]);
-        for (int step = 0; step < 9 && q[1] > 1000; step++) add(&finder, q[1] + step / 3 - 1, p[1] + step % 3 - 1, 2);
+        for (int step = 0; step < 9 && q[1] > 1000; step++)
+            add(&finder, q[1] + step / 3 - 1, p[1] + step % 3 - 1, 2);
     }
 }
 
@@ -93,8 +97,10 @@ static void read_table(const Finder *finder, const Axis *axis, int64_t *cells, z
     size_t count = (size_t)(axis->high - axis->low + 1);
     Words lost = {0};
     for (size_t i = 0; i < count; i++)
-        if (cells[i] == (kind == ZM_GRUNDY ? 0 : ZM_LOSS)) (void)VECTOR_PUSH(finder->context, lost, axis->low + (int64_t)i);
-    for (size_t i = lost.count; i-- > 0 && lost.count - i <= KEPT;) add(finder, lost.at[i], lost.at[i], 1);
+        if (cells[i] == (kind == ZM_GRUNDY ? 0 : ZM_LOSS))
+            (void)VECTOR_PUSH(finder->context, lost, axis->low + (int64_t)i);
+    for (size_t i = lost.count; i-- > 0 && lost.count - i <= KEPT;)
+        add(finder, lost.at[i], lost.at[i], 1);
     notables_continue(finder->context, finder->range, words_span(&lost), finder->groups);
     if (kind == ZM_GRUNDY) add_extremes(finder, axis, cells, count);
     memory_free(finder->context, lost.at);
@@ -107,18 +113,24 @@ void notables_continue(Context *context, Interval range, Span lost, Words *group
 bool notables_of_table(Oracle *oracle, Interval range, Words *groups) {
     const Rules *rules = oracle->rules;
     Context *context = oracle->caller;
-    if (rules->state.count != 1 || rules->state.at[0]->depth || rules->params.count || rules->is_scoring) return true;
+    if (rules->state.count != 1 || rules->state.at[0]->depth || rules->params.count ||
+        rules->is_scoring)
+        return true;
     zm_value kind = rules->allows_grundy ? ZM_GRUNDY : ZM_OUTCOME;
     int64_t *cells = memory_new(context, WIDEST_TABLE, sizeof *cells);
-    for (int64_t size = WIDEST_TABLE; cells && size >= NARROWEST_TABLE && context_ok(context); size /= 8) {
-        Axis axis = {rules->state.at[0], range.low, lesser(range.high, wide_clamped((Wide)range.low + size - 1)), 1};
+    for (int64_t size = WIDEST_TABLE; cells && size >= NARROWEST_TABLE && context_ok(context);
+         size /= 8) {
+        Axis axis = {rules->state.at[0], range.low,
+                     lesser(range.high, wide_clamped((Wide)range.low + size - 1)), 1};
         Request request = {.axes = &axis, .axis_count = 1, .values = cells};
         Given unset = {0};
         for (int64_t i = 0; i < size; i++) cells[i] = ZM_NO_CELL;
         oracle_begin(oracle, TABLE_WORK);
-        bool is_solved = solver_set_params(oracle->solver, &unset, NULL) && solver_table(oracle->solver, &unset, 0, kind, &request);
+        bool is_solved = solver_set_params(oracle->solver, &unset, NULL) &&
+                         solver_table(oracle->solver, &unset, 0, kind, &request);
         Attempt attempt = oracle_end(oracle, is_solved);
-        if (attempt == ATTEMPT_DONE) read_table(&(Finder){context, range, groups}, &axis, cells, kind);
+        if (attempt == ATTEMPT_DONE)
+            read_table(&(Finder){context, range, groups}, &axis, cells, kind);
         if (attempt != ATTEMPT_OUT_OF_REACH) break;
     }
     memory_free(context, cells);

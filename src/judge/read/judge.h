@@ -11,7 +11,8 @@ typedef struct {
     void (*has_asked)(void *user, const Asker *asker, const Expr *query);
     /* With the bytes of input that have been read, and of output that have been printed. */
     void (*has_printed)(void *user, size_t consumed, size_t printed);
-    /* Picks among the lines of a `print one of`, as JudgeHost.choose does; `before` is the output. */
+    /* Picks among the lines of a `print one of`, as JudgeHost.choose does; `before` is the output.
+     */
     const char *(*choose)(void *user, const Text *before, const Text *lines);
     /* It wants no answers, so each `print` is skipped if nothing else needs the solver. */
     bool only_reads;

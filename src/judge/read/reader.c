@@ -329,7 +329,8 @@ static bool read_item(Reader *reader, Machine *machine, const ReadItem *item, bo
     Value value = {0};
     bool checks = reader->checks;
     reader->checks &= !item->words.count; /* the whole word makes a better message */
-    bool is_read = bounds_evaluate(field.context, machine, item, &field.bounds) && read_value(&field, &value);
+    bool is_read =
+        bounds_evaluate(field.context, machine, item, &field.bounds) && read_value(&field, &value);
     reader->checks = checks;
     if (is_read && (!checks || check_item(&field, value)))
         machine_store_read(machine, item->variable, value);

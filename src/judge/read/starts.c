@@ -98,8 +98,8 @@ static bool run_block(Context *context, const Rules *rules, Solver *solver, Draw
     StartsRun run = {context, rules, draw, .visit = visit, .user = user};
     Machine *machine = machine_new(context, rules);
     if (asker_open(&run.asker, context, rules, solver) && machine)
-        machine_run_judge(machine,
-                          &(JudgeHost){&run, make_up, ignore_line, refuse_input, .query = note_query});
+        machine_run_judge(
+            machine, &(JudgeHost){&run, make_up, ignore_line, refuse_input, .query = note_query});
     asker_close(&run.asker);
     machine_free(machine);
     return context_ok(context) && !draw->is_void;

@@ -54,7 +54,8 @@ bool calls_write(Oracle *oracle, const Sample *sample, bool takes_sizes, Text *c
                      .calls = calls};
     caller.latest = memory_new(context, count + 1, sizeof *caller.latest);
     caller.is_fresh = memory_new(context, count + 1, sizeof *caller.is_fresh);
-    Watcher watcher = {&caller, .has_read = keep_value, .has_printed = write_call, .only_reads = true};
+    Watcher watcher = {&caller, .has_read = keep_value, .has_printed = write_call,
+                       .only_reads = true};
     if (context_ok(context) && oracle_watch(oracle, sample, &watcher, true) != ATTEMPT_DONE)
         context_join(context, &oracle->attempt);
     for (size_t i = 0; caller.latest && i < count; i++) memory_free(context, caller.latest[i].at);

@@ -14,6 +14,7 @@ typedef struct {
 
 void check_result_free(Context *context, CheckResult *result);
 
-/* As zm_check_with. Only the number of tests may be left 0. Free the result even when this fails. */
+/* As zm_check_with. Only the number of tests may be left 0. Free the result even when this fails.
+ */
 bool check_solution(Context *context, const Rules *rules, const char *path,
                     const char *const *command, const Grading *grading, CheckResult *result);

@@ -8,4 +8,5 @@
 typedef double Timer(void *user, Trial *trial);
 
 /* `slowest` is of one case, and took `seconds`. */
-bool climb(Oracle *oracle, uint64_t seed, Transcript *slowest, double seconds, Timer *time, void *user);
+bool climb(Oracle *oracle, uint64_t seed, Transcript *slowest, double seconds, Timer *time,
+           void *user);

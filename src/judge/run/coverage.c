@@ -46,7 +46,8 @@ size_t coverage_count(const Coverage *coverage) {
 bool coverage_has_limits(const Coverage *coverage) {
     for (size_t site = 0; site < layout_site_count(coverage->layout); site++) {
         const Stretch *own = &coverage->extents[site];
-        if (own->is_seen && own->seen.high < own->allowed.high && layout_role(coverage->layout, site) != ROLE_CASES)
+        if (own->is_seen && own->seen.high < own->allowed.high &&
+            layout_role(coverage->layout, site) != ROLE_CASES)
             return coverage->is_exhaustive;
     }
     return !coverage->unanswered && !coverage->skipped;
@@ -112,9 +113,11 @@ bool coverage_write(const Coverage *coverage, Text *text) {
     write_extents(coverage, coverage->extents, "\ncovered: ", text);
     text_add(context, text, "\n%s", text_string(&coverage->notes));
     if (coverage->unanswered)
-        text_add(context, text, "no answer: %zu of them, which tested only for crashes and time\n", coverage->unanswered);
+        text_add(context, text, "no answer: %zu of them, which tested only for crashes and time\n",
+                 coverage->unanswered);
     if (coverage->by_reference)
-        text_add(context, text, "reference: it answered %zu that the solver could not\n", coverage->by_reference);
+        text_add(context, text, "reference: it answered %zu that the solver could not\n",
+                 coverage->by_reference);
     if (coverage->skipped > SKIPS_SHOWN)
         text_add(context, text, "also skipped: %zu more\n", coverage->skipped - SKIPS_SHOWN);
     return context_ok(context);

@@ -3,7 +3,14 @@
 
 #include "judge/generate/oracle.h"
 
-typedef enum { STAGE_TINY, STAGE_RANDOM, STAGE_LIMITS, STAGE_SOUGHT, STAGE_GIVEN, STAGE_COUNT } Stage;
+typedef enum {
+    STAGE_TINY,
+    STAGE_RANDOM,
+    STAGE_LIMITS,
+    STAGE_SOUGHT,
+    STAGE_GIVEN,
+    STAGE_COUNT
+} Stage;
 
 typedef struct {
     bool is_seen;

@@ -24,7 +24,8 @@ typedef struct {
 static void build(Context *context, void *shared, int index, int count) {
     const Builds *builds = shared;
     Grader *grader = builds->grader;
-    for (int which = index; which <= grader->grading.sanitizes && context_ok(context); which += count) {
+    for (int which = index; which <= grader->grading.sanitizes && context_ok(context);
+         which += count) {
         Program *program = which ? &grader->sanitized : &grader->solution;
         program->context = context;
         if (!program_from_file(program, builds->path, &grader->oracle->layout) && which) {
@@ -38,8 +39,13 @@ static void build(Context *context, void *shared, int index, int count) {
 bool grader_open(Grader *grader, Oracle *oracle, const char *path, const char *const *command,
                  const Grading *grading) {
     Context *context = oracle->caller;
-    const char *checker = grading->extras.validator ? grading->extras.validator : grading->options.checker;
-    *grader = (Grader){oracle, *grading, {.context = context}, {.context = context}, .sanitized = {context, .is_sanitized = true}};
+    const char *checker =
+        grading->extras.validator ? grading->extras.validator : grading->options.checker;
+    *grader = (Grader){oracle,
+                       *grading,
+                       {.context = context},
+                       {.context = context},
+                       .sanitized = {context, .is_sanitized = true}};
     return (path ? workers_run(context, 1 + grading->sanitizes, build, &(Builds){grader, path})
                  : program_from_command(&grader->solution, command)) &&
            (!checker || program_from_file(&grader->checker, checker, NULL));
@@ -121,7 +127,8 @@ typedef struct {
 /* The longest line with which the output goes on, or else the first. */
 static const char *follow(void *user, const Text *before, const Text *lines) {
     Following *following = user;
-    while (next_token(before, &following->own_offset).length) next_token(following->output, &following->offset);
+    while (next_token(before, &following->own_offset).length)
+        next_token(following->output, &following->offset);
     const char *chosen = lines->at;
     size_t farthest = 0;
     for (char *line = lines->at; line < lines->at + lines->count; line += strlen(line) + 1) {
@@ -129,7 +136,8 @@ static const char *follow(void *user, const Text *before, const Text *lines) {
         size_t own_offset = 0, offset = following->offset;
         Token token;
         while ((token = next_token(&own, &own_offset)).length &&
-               tokens_match(token, next_token(following->output, &offset), following->grader->grading.options.ignore_case))
+               tokens_match(token, next_token(following->output, &offset),
+                            following->grader->grading.options.ignore_case))
             continue;
         if (!token.length && offset >= farthest) chosen = line, farthest = offset + 1;
     }
@@ -143,12 +151,15 @@ static bool matches_some_answer(Grader *grader, const Trial *trial, Finding *fin
     Following following = {grader, .output = &finding->run.output};
     Text answer = {0};
     size_t difference = finding->difference;
-    Attempt attempt = oracle_watch_within(oracle, &trial->sample, &(Watcher){&following, .choose = follow}, WORK, &answer);
+    Attempt attempt = oracle_watch_within(oracle, &trial->sample,
+                                          &(Watcher){&following, .choose = follow}, WORK, &answer);
     finding->cause.count = 0;
     /* Past the solver's reach, another choice than the reference's may well be right. */
     bool matches = attempt != ATTEMPT_DONE || outputs_match(grader, &answer, finding);
     if (answer.count != trial->expected.count) finding->difference = difference;
-    if (!matches) text_add(oracle->caller, &finding->cause, "Where the judge block has `print one of`, any of those lines would do.\n");
+    if (!matches)
+        text_add(oracle->caller, &finding->cause,
+                 "Where the judge block has `print one of`, any of those lines would do.\n");
     memory_free(oracle->caller, answer.at);
     return matches;
 }
@@ -168,7 +179,8 @@ static bool run_solution(Grader *grader, Program *solution, const Trial *trial, 
         program_save(solution, "input.txt", text_string(input), input->count, &path))
         program_run(solution,
                     (Launch){NULL, path.at, CLOCK_FOR_CPU * limit,
-                             trial->has_no_answer ? 16 * (size_t)SPARE_OUTPUT : SPARE_OUTPUT + 2 * trial->expected.count,
+                             trial->has_no_answer ? 16 * (size_t)SPARE_OUTPUT
+                                                  : SPARE_OUTPUT + 2 * trial->expected.count,
                              solution->is_sanitized ? no_leak_check : NULL, limit,
                              solution->is_sanitized ? 0 : grader->grading.extras.run_memory},
                     run);
@@ -181,7 +193,8 @@ static bool is_right(Grader *grader, const Trial *trial, Finding *finding) {
     bool matches = outputs_match(grader, &trial->expected, finding);
     if (!finished_well(&finding->run)) return false;
     if (grader->checker.words.count) return checker_accepts(grader, trial, finding);
-    return matches || (judge_has_choices(grader->oracle->rules) && matches_some_answer(grader, trial, finding));
+    return matches || (judge_has_choices(grader->oracle->rules) &&
+                       matches_some_answer(grader, trial, finding));
 }
 
 bool grader_run(Grader *grader, const Trial *trial, Finding *finding) {
@@ -199,17 +212,22 @@ bool grader_run(Grader *grader, const Trial *trial, Finding *finding) {
     cause->count = 0;
     text_add(context, cause, "The solution ");
     if (run->end == PROCESS_TIMED_OUT)
-        text_add(context, cause, run->cpu_seconds > limit ? "was stopped after %g s of CPU time" : "was stopped after %g s by the clock, three times over", limit);
+        text_add(context, cause,
+                 run->cpu_seconds > limit ? "was stopped after %g s of CPU time"
+                                          : "was stopped after %g s by the clock, three times over",
+                 limit);
     else
         finished_write(context, run, cause);
     text_add(context, cause, ".\n");
-    return finding_quote(context, "On standard error it printed:", &run->errors, cause) && context_ok(context);
+    return finding_quote(context, "On standard error it printed:", &run->errors, cause) &&
+           context_ok(context);
 }
 
 /* ---- The sanitizers ---- */
 
 void grader_sanitize_now(Grader *grader, const Trial *trial, Text *warnings) {
-    static const char *const signs[] = {"runtime error:", "SUMMARY: AddressSanitizer", "ERROR: AddressSanitizer", "Assertion"};
+    static const char *const signs[] = {"runtime error:", "SUMMARY: AddressSanitizer",
+                                        "ERROR: AddressSanitizer", "Assertion"};
     Context *context = grader->oracle->caller;
     Finished run = {0};
     if (warnings->count || !grader->sanitized.words.count) return;
@@ -222,13 +240,15 @@ void grader_sanitize_now(Grader *grader, const Trial *trial, Text *warnings) {
     /* Their larger frames can fill a stack that the plain build does not. */
     if (line && !strstr(said, "stack-overflow"))
         text_add(context, warnings, "The sanitizers report:\n    %.*s\non the input:\n%.*s%s",
-                 (int)lesser((int64_t)strcspn(line, "\n"), 400), line,
-                 INPUT_SHOWN, text_string(&trial->sample.text), trial->sample.text.count > INPUT_SHOWN ? "...\n" : "");
+                 (int)lesser((int64_t)strcspn(line, "\n"), 400), line, INPUT_SHOWN,
+                 text_string(&trial->sample.text),
+                 trial->sample.text.count > INPUT_SHOWN ? "...\n" : "");
     finished_free(context, &run);
 }
 
 void grader_sanitize(Grader *grader, const Trial *trial, bool is_telling, Text *warnings) {
     static const double MOST_SECONDS = 2;
-    if (grader->offered_to_sanitizers++ % (is_telling ? 3 : 15) == 0 && grader->sanitized_seconds < MOST_SECONDS)
+    if (grader->offered_to_sanitizers++ % (is_telling ? 3 : 15) == 0 &&
+        grader->sanitized_seconds < MOST_SECONDS)
         grader_sanitize_now(grader, trial, warnings);
 }

@@ -1,8 +1,8 @@
 /* Runs a solution on one input and gives a verdict. */
 #pragma once
 
-#include "judge/generate/oracle.h"
 #include "judge/build/program.h"
+#include "judge/generate/oracle.h"
 
 /* Zeroed, it is empty. */
 typedef struct {
@@ -41,6 +41,7 @@ void grader_close(Grader *grader);
 bool grader_run(Grader *grader, const Trial *trial, Finding *finding);
 
 /* Runs the build with the sanitizers, if there is one, and adds what they find to `warnings` while
- * that is empty. The first does so only for some of the inputs: more of those that are `telling`. */
+ * that is empty. The first does so only for some of the inputs: more of those that are `telling`.
+ */
 void grader_sanitize(Grader *grader, const Trial *trial, bool is_telling, Text *warnings);
 void grader_sanitize_now(Grader *grader, const Trial *trial, Text *warnings);

@@ -22,16 +22,20 @@ static bool visit_file(const Visiting *visiting, const char *path) {
     Trial trial = {0};
     Sample given = {0};
     bool goes_on = false;
-    Attempt attempt = file_read(context, path, INPUT_LIMIT, &given.text) && text_add(context, &given.text, "%s", "")
-                          ? oracle_transcribe(oracle, &given) : ATTEMPT_STOPPED;
+    Attempt attempt = file_read(context, path, INPUT_LIMIT, &given.text) &&
+                              text_add(context, &given.text, "%s", "")
+                          ? oracle_transcribe(oracle, &given)
+                          : ATTEMPT_STOPPED;
     if (attempt == ATTEMPT_DONE) {
-        if (oracle_imitate(oracle, &given.transcript, &trial.sample) != ATTEMPT_DONE) sample_clear(context, &trial.sample);
+        if (oracle_imitate(oracle, &given.transcript, &trial.sample) != ATTEMPT_DONE)
+            sample_clear(context, &trial.sample);
         SWAP(trial.sample.text, given.text);
         attempt = oracle_answer(oracle, &trial.sample, &trial.expected);
     } else {
         SWAP(trial.sample.text, given.text);
     }
-    if (attempt == ATTEMPT_FAULTY) context_fail(context, ZM_INVALID, "%s: %.1500s", path, oracle->fault);
+    if (attempt == ATTEMPT_FAULTY)
+        context_fail(context, ZM_INVALID, "%s: %.1500s", path, oracle->fault);
     if (context_ok(context)) {
         trial.has_no_answer = attempt != ATTEMPT_DONE;
         coverage_add(visiting->coverage, &trial, STAGE_GIVEN);
@@ -52,7 +56,8 @@ static int is_input(const struct dirent *entry) {
 }
 
 static int may_be_input(const struct dirent *entry) {
-    return entry->d_name[0] != '.' && entry->d_type != DT_DIR && !ends_in(entry, ".ans") && !ends_in(entry, ".out") && !ends_in(entry, ".a");
+    return entry->d_name[0] != '.' && entry->d_type != DT_DIR && !ends_in(entry, ".ans") &&
+           !ends_in(entry, ".out") && !ends_in(entry, ".a");
 }
 
 static bool visit_path(const Visiting *visiting, const char *path) {
@@ -65,11 +70,13 @@ static bool visit_path(const Visiting *visiting, const char *path) {
         entries = NULL;
         count = scandir(path, &entries, may_be_input, versionsort);
     }
-    bool goes_on = count > 0 || context_fail(context, ZM_INVALID, "the folder %s has no inputs", path);
+    bool goes_on =
+        count > 0 || context_fail(context, ZM_INVALID, "the folder %s has no inputs", path);
     Text file = {0};
     for (int i = 0; i < count; i++) {
         file.count = 0;
-        goes_on = goes_on && text_add(context, &file, "%s/%s", path, entries[i]->d_name) && visit_file(visiting, file.at);
+        goes_on = goes_on && text_add(context, &file, "%s/%s", path, entries[i]->d_name) &&
+                  visit_file(visiting, file.at);
         free(entries[i]);
     }
     free((void *)entries);

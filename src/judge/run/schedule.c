@@ -64,8 +64,7 @@ static bool deliver(Schedule *schedule, Attempt attempt, Stage stage) {
     if (attempt == ATTEMPT_DONE) {
         trial->has_no_answer = false;
         coverage_add(schedule->coverage, trial, stage);
-        oracle->caller->fraction =
-            (double)made(schedule) / (double)schedule->count;
+        oracle->caller->fraction = (double)made(schedule) / (double)schedule->count;
         schedule->is_stopped = !oracle_note_tried(oracle, &trial->sample) ||
                                !schedule->visit(schedule->user, trial, stage) ||
                                !balancer_accept(&schedule->balancer);
@@ -323,12 +322,21 @@ static bool take_quarry(void *user, Trial *trial) {
 }
 
 static void try_hunting(Schedule *schedule, size_t count) {
-    Hunt hunt = {schedule->oracle, schedule->seed, count, NOTHING, 1, &schedule->balancer.last_valid.transcript, take_quarry, schedule};
+    Hunt hunt = {schedule->oracle,
+                 schedule->seed,
+                 count,
+                 NOTHING,
+                 1,
+                 &schedule->balancer.last_valid.transcript,
+                 take_quarry,
+                 schedule};
     for (size_t site = 0; site < layout_rounds_site(schedule->layout); site++) {
         const Stretch *own = &schedule->coverage->extents[site];
         Role role = layout_role(schedule->layout, site);
-        if (own->is_seen && role == ROLE_VALUE) hunt.values = interval_hull(hunt.values, own->allowed);
-        if (own->is_seen && role == ROLE_SIZE) hunt.size = greater(hunt.size, lesser(own->allowed.high, CHOICE_LIMIT));
+        if (own->is_seen && role == ROLE_VALUE)
+            hunt.values = interval_hull(hunt.values, own->allowed);
+        if (own->is_seen && role == ROLE_SIZE)
+            hunt.size = greater(hunt.size, lesser(own->allowed.high, CHOICE_LIMIT));
     }
     hunt_run(&hunt);
 }
@@ -349,10 +357,15 @@ static void fail_without_inputs(const Schedule *schedule) {
 bool schedule_run(Oracle *oracle, uint64_t seed, size_t count, Zeal zeal, Coverage *coverage,
                   TrialVisitor *visit, void *user) {
     Context *context = oracle->caller;
-    Schedule schedule = {oracle,   &oracle->layout,
-                         coverage, visit,
-                         user,     seed,
-                         count,    coverage_count(coverage), .balancer = {.oracle = oracle}};
+    Schedule schedule = {oracle,
+                         &oracle->layout,
+                         coverage,
+                         visit,
+                         user,
+                         seed,
+                         count,
+                         coverage_count(coverage),
+                         .balancer = {.oracle = oracle}};
     schedule.biases = memory_new(context, layout_site_count(schedule.layout), sizeof(Bias));
     /* The drawn inputs leave a share for those that are sought. */
     size_t share = zeal == SEEK_FAILURES ? count / 3 : 0;

@@ -1,6 +1,6 @@
 /* Which inputs are tried, and in what order: the tiniest, then growing random ones, then each limit
- * and combinations of limits, then those that are sought, then more random ones. Each has a seed of its own, so one that is
- * out of reach does not change those after it. */
+ * and combinations of limits, then those that are sought, then more random ones. Each has a seed of
+ * its own, so one that is out of reach does not change those after it. */
 #pragma once
 
 #include "judge/run/coverage.h"

@@ -6,7 +6,7 @@
 build_packages=(gcc libc6-dev cmake ninja-build pkg-config libisl-dev libgmp-dev libjansson-dev
 	libpng-dev libxxhash-dev)
 test_packages=("${build_packages[@]}" libcmocka-dev python3 g++ make git cvc5 parallel dpkg-dev
-	file lintian)
+	file lintian default-jdk-headless rustc golang-go nodejs esbuild python3-sortedcontainers)
 lint_packages=(clang-format clang-tidy black flake8 mypy shellcheck shfmt)
 fuzz_packages=(clang libclang-rt-dev)
 
@@ -24,6 +24,10 @@ is_present() {
 	case $1 in
 	gcc) has_command "${CC:-cc}" ;;
 	libc6-dev) "${CC:-cc}" -E - <<<'#include <stdio.h>' &>/dev/null ;;
+	default-jdk-headless) has_command javac ;;
+	golang-go) has_command go ;;
+	nodejs) has_command node ;;
+	python3-*) python3 -c "import ${1#*-}" 2>/dev/null ;;
 	ninja-build) has_command ninja ;;
 	dpkg-dev) ! has_command dpkg ;;
 	lintian) ! has_command dpkg || has_command lintian ;;

@@ -155,8 +155,7 @@ static Flow run_statement(Machine *machine, const Stmt *statement) {
     case STMT_PART: return machine_add_part(machine, statement);
     case STMT_REQUIRE: return is_met(machine, statement) ? FLOW_NEXT : FLOW_STOP;
     case STMT_READ: return run_read(machine, statement);
-    case STMT_PRINT:
-        return machine_print(machine, statement) ? FLOW_NEXT : FLOW_STOP;
+    case STMT_PRINT: return machine_print(machine, statement) ? FLOW_NEXT : FLOW_STOP;
     }
     return FLOW_NEXT;
 }

@@ -38,6 +38,15 @@ class Judge(ContestTest):
         self.assertEqual(self.output("judge", "king", stdin="124 654"), "gg\n")
         self.assertEqual(self.output("judge", "king", self.write("a.in", "0 3\n")), "ii\n")
 
+    def test_a_problem_s_number_and_a_pasted_name(self):
+        self.assertEqual(
+            self.output("judge", "leetcode-1406", stdin="stoneValue = [1,2,3,7]"), "Bob\n"
+        )
+        self.refused("integer", "judge", "leetcode-1406", stdin="stoneValue [1,2]")
+        self.assertEqual(
+            self.json("solve", "leetcode-1406", "stoneValue = [1,2,3,7]")["margin"], -1
+        )
+
     def test_constraints(self):
         result = self.zermelo("judge", "small.game", stdin="\n7", code=2)
         self.assertEqual(result.stdout, "")
@@ -100,6 +109,55 @@ class Check(ContestTest):
         broken = self.script("broken", "kill -SEGV $$")
         self.refused("no verdict", "check", "small.game", "--checker", broken, "--", "true")
 
+    def test_a_checker_s_own_failure_and_its_points(self):
+        broken = self.script("broken", "exit 3")
+        self.refused("no verdict", "check", "small.game", "--checker", broken, "--", "true")
+        points = self.script("points", 'echo points $(grep -c [EO] "$2") >&2; exit 7')
+        self.check("echo NO", "--checker", points, code=0)
+        self.assertEqual(self.check("echo", "--checker", points)["verdict"], "wrong-answer")
+
+    def test_kattis_validator(self):
+        script = '[ -d "$3" ] && [ $(head -c1) = $(head -c1 "$2") ] && exit 42; exit 43'
+        validator = self.script("first", script)
+        self.check(f"({RIGHT}) | cut -c1", "--validator", validator, code=0)
+        self.assertEqual(self.check("echo Y", "--validator", validator)["input"], "3\n")
+
+    def test_memory_limit(self):
+        source = "n = int(input()); a = b'x' * (n // 5 << 28); print('YES' if n % 3 else 'NO')"
+        words = "small.game", self.write("a.py", source), "--run-memory", "100M"
+        report = self.json("check", *words, code=1)
+        self.assertEqual((report["verdict"], report["input"]), ("crash", "5\n"))
+        self.assertIn("memory", report["cause"])
+
+    def test_own_inputs_are_tried_and_shrunk(self):
+        rules = self.write("a.game", RULES.replace("1..6", "1..10**9"))
+        (self.folder / "mine").mkdir()
+        self.write("mine/1.in", "\ufeff123456789\r\n")
+        self.write("mine/1.ans", "NO\n")
+        script = f"{RIGHT}; [ $n -lt 123456000 -o $n -gt 123457000 ] || echo more"
+        words = "--tests", 5, "--", "sh", "-c", script
+        self.zermelo("check", rules, *words)
+        self.assertEqual(self.failure(rules, "--input", "mine", *words)[0], "123456000\n")
+        self.refused("not in 1..", "check", rules, "--input", self.write("zero", "0"), *words)
+
+    def test_searching_for_longer(self):
+        rules = self.write("a.game", RULES.replace("1..6", "1..10**9"))
+        report = self.json("check", rules, "--tests", 5, "--for", "1s", "--", "sh", "-c", RIGHT)
+        self.assertGreater(report["tests"], 5)
+
+    def test_past_the_solver_s_reach(self):
+        rules = RULES.replace("1..6", "1..10**9") + "        require n < 50 or n > 10**8\n"
+        words = "check", self.write("a.game", rules), "--engine", "plain", "--memory-limit", "20M"
+        words += "--tests", 20
+        wrong = self.script("wrong", f"({RIGHT}; [ $n -lt 50 ] || echo more)")
+        report = self.json(*words, wrong)
+        self.assertEqual((report["verdict"], report["limits_reached"]), ("agrees", False))
+        crashing = self.script("crashing", f"{RIGHT}; [ $n -lt 50 ]")
+        self.assertEqual(self.json(*words, crashing, code=1)["verdict"], "crash")
+        report = self.json(*words, wrong, "--reference", self.script("right", RIGHT), code=1)
+        self.assertEqual(report["input"], "100000001\n")
+        self.refused("reference", *words, wrong, "--reference", self.script("no", "echo NO"))
+
     def test_misbehaviour_gets_a_verdict(self):
         self.assertIn("Segmentation", self.check("kill -SEGV $$")["cause"])
         report = self.check(f"{RIGHT}; echo oops >&2; exit 3")
@@ -151,7 +209,7 @@ class Check(ContestTest):
         self.refused("SyntaxError", "check", "small.game", self.write("a.py", "print(1"))
         self.refused("cannot read", "check", "small.game", "missing.c")
         self.refused("cannot run", "check", "small.game", "--", "./missing")
-        self.refused("after `--`", "check", "small.game", self.write("Main.java", ""))
+        self.refused("after `--`", "check", "small.game", self.write("Main.kt", ""))
         source = "class Solution { public: int f(int a, int b) { return 0; } };"
         self.refused("no public method", "check", "small.game", self.write("a.cpp", source))
 
@@ -232,7 +290,7 @@ class Tests(ContestTest):
 
     def test_data_and_kills(self):
         right = self.script("right", "read x y; [ $(((x | y) & 1)) = 1 ] && echo ii || echo gg")
-        kills = ["--kill", EXAMPLES / "king/wrong.c", "--kill", right, "--tests", 20]
+        kills = ["--kill", EXAMPLES / "king/wrong.c", "--kill", right, "--tests", 40]
         report = self.json("tests", "king", "-o", "new/data", "--count", 12, *kills)
         data = self.read_data("new/data", 12)
         self.assertEqual(len(list((self.folder / "new/data").iterdir())), 24)

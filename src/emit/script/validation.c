@@ -5,20 +5,29 @@ static void demand(Script *script, Place place, const char *condition) {
     say(script, "if not (%s): _ = reject(%d)\n", condition, (int64_t)place.line);
 }
 
-/* Of the item's lists at this level, or of its integers. */
-static void demand_of_all(Script *script, const ReadItem *item, size_t level, const char *test) {
-    const char *name = spell_name(script, item->variable), *loops = "";
-    for (int64_t i = 0; i < (int64_t)level; i++) {
-        loops = spelt(script, "%s for _part%d in %s", loops, i, name);
-        name = spelt(script, "_part%d", i);
-    }
-    demand(script, item->place, spelt(script, "all(%s%s for _it in [%s])", test, loops, name));
+/* What a test calls the item's lists at this level, or its integers. */
+static const char *part_at(Script *script, const ReadItem *item, size_t level) {
+    return level ? spelt(script, "_part%d", (int64_t)level) : spell_name(script, item->variable);
 }
 
-static void demand_between(Script *script, const ReadItem *item, size_t level, const char *value,
-                           const Expr *low, const Expr *high) {
-    if (low) demand_of_all(script, item, level, spelt(script, "%s >= %e", value, low));
-    if (high) demand_of_all(script, item, level, spelt(script, "%s <= %e", value, high));
+static void demand_of_all(Script *script, const ReadItem *item, size_t level, const char *test) {
+    for (size_t i = 1; i <= level; i++)
+        test = spelt(script, "%s for %s in %s", test, part_at(script, item, i),
+                     part_at(script, item, i - 1));
+    demand(script, item->place, level ? spelt(script, "all(%s)", test) : test);
+}
+
+static void demand_between(Script *script, const ReadItem *item, size_t level, const Expr *low,
+                           const Expr *high) {
+    const char *value =
+        spelt(script, level < item->length_count ? "len(%s)" : "%s", part_at(script, item, level));
+    const char *above =
+        low ? spelt(script, "%s >= %e", value, low) : spelt(script, "%s >= %d", value, INT64_MIN);
+    const char *below =
+        high ? spelt(script, "%s <= %e", value, high) : spelt(script, "%s <= %d", value, INT64_MAX);
+    demand_of_all(script, item, level,
+                  low && low == high ? spelt(script, "%s == %e", value, low)
+                                     : spelt(script, "%s and %s", above, below));
 }
 
 static const char *total_of(Script *script, const ReadItem *item) {
@@ -30,16 +39,16 @@ void print_item_tests(Script *script, const ReadItem *item) {
     const char *name = spell_name(script, item->variable), *counted = "", *words = "0";
     for (size_t level = 0; level < item->length_count; level++) {
         ReadLength length = item->lengths[level];
-        demand_between(script, item, level, "len(_it)", length.exact ? length.exact : length.low,
+        demand_between(script, item, level, length.exact ? length.exact : length.low,
                        length.exact ? length.exact : length.high);
         counted = spelt(script, "%s%d, ", counted, (int64_t)(length.exact != NULL));
     }
-    demand_between(script, item, item->length_count, "_it", domain.low, domain.high);
     if (domain.members)
-        demand_of_all(script, item, item->length_count, spelt(script, "_it in %e", domain.members));
-    if (!domain.members && (!domain.low || !domain.high))
-        demand_of_all(script, item, item->length_count,
-                      spelt(script, "_it >= %d and _it <= %d", INT64_MIN, INT64_MAX));
+        demand_of_all(
+            script, item, item->length_count,
+            spelt(script, "%s in %e", part_at(script, item, item->length_count), domain.members));
+    else
+        demand_between(script, item, item->length_count, domain.low, domain.high);
     for (size_t i = 0; i < item->words.count; i++)
         words = spelt(script, "%s or %s == %e", words, name, item->words.at[i]);
     if (item->words.count) demand(script, item->place, words);

@@ -28,7 +28,7 @@ static void write_head(const Script *script, Text *source) {
                  script->brief->purpose == TO_VALIDATE ? "validator of the input"
                                                        : "checker of the output");
     text_add(context, &words, "%.100s%s by Zermelo. %s", title, *title ? "," : "Written",
-             text_string(&script->reason));
+             script->brief->purpose == TO_VALIDATE ? "" : text_string(&script->reason));
     for (size_t i = 0, start = 0, gap = 0; i < words.count; i++) {
         if (words.at[i] == '\n') words.at[i] = ' ';
         if (words.at[i] == ' ') gap = i;

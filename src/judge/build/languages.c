@@ -31,6 +31,16 @@ static bool takes(const Toolchain *toolchain, const char *path) {
     return false;
 }
 
+static bool is_key(const char *word) {
+    static const char *const keys[] = {"endings", "package",      "tests",  "classes",  "copy",
+                                       "blank",   "blank-pasted", "main",   "owner",    "method",
+                                       "before",  "add",          "append", "argument", "driver",
+                                       "build",   "sanitize",     "run"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (strcmp(keys[i], word) == 0) return true;
+    return false;
+}
+
 /* Leaves the section that takes the file in `toolchain`, if there is one. */
 static bool search_table(Context *context, Arena *arena, const char *name, const char *table,
                          const char *path, Toolchain *toolchain, Text *endings) {
@@ -48,6 +58,9 @@ static bool search_table(Context *context, Arena *arena, const char *name, const
             if (!line || !toolchain->name)
                 return context_fail(context, ZM_INVALID,
                                     "%s:%d: expected `[Language]` or `key = value`", name, number);
+            if (!is_key(key))
+                return context_fail(context, ZM_INVALID, "%s:%d: there is no key `%s`", name,
+                                    number, key);
             (void)ARENA_PUSH(context, arena, toolchain->keys, toolchain->count,
                              (LanguageKey){key, trimmed(line)});
         }

@@ -191,6 +191,21 @@ static void offer_champions(Hunter *hunter) {
                 offer(hunter, &hunter->breeder.champions[trait][i].transcript, SMALL);
 }
 
+/* A loss with one bit changed is often a win, which looks like the loss to a narrower type. */
+static void offer_near_misses(Hunter *hunter) {
+    Words *words = &hunter->draft.words;
+    for (size_t i = 0; i < SIZE_CLASSES; i++) {
+        const Transcript *loss = &hunter->breeder.champions[TRAIT_LARGE_LOSS][i].transcript;
+        for (int bit = 0; bit <= 32 && loss->records.count && has_room(hunter, 8); bit += 16) {
+            if (!transcript_copy(hunter->editor.context, loss, &hunter->draft) ||
+                words->at[words->count - 1] >> bit <= 0)
+                break;
+            words->at[words->count - 1] -= INT64_C(1) << bit;
+            offer(hunter, &hunter->draft, SMALL);
+        }
+    }
+}
+
 /* What is extreme when it is short is often so again when it is repeated, or padded. */
 static void offer_grown_champions(Hunter *hunter) {
     static const Trait traits[] = {TRAIT_HIGH,       TRAIT_LOW,      TRAIT_JUST_BEHIND, TRAIT_LEVEL,
@@ -243,6 +258,7 @@ bool hunt_run(const Hunt *plan) {
         offer_large_before_small(&hunter);
     }
     offer_champions(&hunter);
+    offer_near_misses(&hunter);
     offer_grown_champions(&hunter);
     offer_patterns(&hunter, FIRST_PATTERNS, ALL_PATTERNS, 10);
     breeder_free(breeder);

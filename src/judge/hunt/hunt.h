@@ -10,11 +10,11 @@ typedef bool Quarry(void *user, Trial *trial);
 typedef struct {
     Oracle *oracle;
     uint64_t seed;
-    size_t count;     /* of inputs, at most */
-    Interval values;  /* of the judge block's integers */
-    int64_t size;     /* its largest length or count of elements */
+    size_t count;              /* of inputs, at most */
+    Interval values;           /* of the judge block's integers */
+    int64_t size;              /* its largest length or count of elements */
     const Transcript *example; /* of a small valid input */
-    Quarry *visit;    /* is also given large inputs that have no answer */
+    Quarry *visit;             /* is also given large inputs that have no answer */
     void *user;
 } Hunt;
 

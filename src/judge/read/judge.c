@@ -111,8 +111,8 @@ static bool run_block(JudgeRun *run, Machine *machine, bool checks) {
                       .unmet = checks ? run_unmet : NULL,
                       .query = run_query,
                       .trend = run_trend,
- .choose = watcher && watcher->choose ? run_choose : NULL,
- .has_skipped_print = skips ? skip_print : NULL};
+                      .choose = watcher && watcher->choose ? run_choose : NULL,
+                      .has_skipped_print = skips ? skip_print : NULL};
     reader_rewind(&run->reader, checks);
     return machine_run_judge(machine, &host) && reader_finish(&run->reader);
 }

@@ -1,5 +1,6 @@
 #include "judge/read/reader.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 #include "judge/read/structure.h"
@@ -306,8 +307,21 @@ static bool check_item(Field *field, Value value) {
     return field->bounds.values.low < 0 || check_total(field->reader, total);
 }
 
+/* As in `alice = [1,3], bob = [2,1]`. The name may be any where there is nothing else to read. */
+static void skip_label(Field *field) {
+    Cursor ahead = *field->cursor;
+    if (field->item->domain.is_text && bounds_allow(&field->bounds, '=')) return;
+    cursor_next(&ahead);
+    if (cursor_take_comma(&ahead)) cursor_next(&ahead);
+    if (ahead.rules->read_item_count > 1 && !cursor_take(&ahead, field->name)) return;
+    while (ahead.rules->read_item_count == 1 && isalpha((unsigned char)cursor_peek(&ahead)))
+        ahead.at++;
+    if (cursor_next(&ahead) == '=') field->cursor->at = ahead.at + 1;
+}
+
 static bool read_value(Field *field, Value *value) {
     const ReadItem *item = field->item;
+    if (item->length_count) skip_label(field);
     if (!item->length_count)
         return item->domain.is_text ? read_character(field, &value->number)
                                     : read_integer(field, false, &value->number);

@@ -49,15 +49,6 @@ static bool passes(Checking *checking, Trial *trial) {
     return false;
 }
 
-static bool has_one_case(const Checking *checking, const Trial *trial) {
-    const Transcript *own = &trial->sample.transcript;
-    const ReadLoop *cases = layout_cases(&checking->oracle->layout);
-    size_t count = 0;
-    for (size_t i = 0; cases && i < own->records.count; i++)
-        count += own->records.at[i].item->index == cases->first_item;
-    return count <= 1U + (cases && checking->oracle->layout.items[cases->first_item].ends_loop);
-}
-
 static double time_trial(void *user, Trial *trial) {
     Checking *checking = user;
     return passes(checking, trial) ? checking->latest.run.cpu_seconds : -1;
@@ -73,7 +64,8 @@ static bool test_trial(void *user, Trial *trial, Stage stage) {
     Checking *checking = user;
     if (!passes(checking, trial)) return false;
     double seconds = checking->latest.run.cpu_seconds;
-    if (seconds > checking->slowest_seconds && has_one_case(checking, trial) &&
+    if (seconds > checking->slowest_seconds &&
+        trial_has_one_case(&checking->oracle->layout, trial) &&
         transcript_copy(checking->oracle->caller, &trial->sample.transcript, &checking->slowest))
         checking->slowest_seconds = seconds;
     /* Once it nears the limit, the remaining tests would take longer than this does. */

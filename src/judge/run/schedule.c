@@ -39,6 +39,7 @@ typedef struct {
     size_t count;
     size_t made_before;
     bool is_stopped;
+    Zeal zeal;
 
     Balancer balancer;
     Bias *biases;
@@ -57,6 +58,15 @@ static bool goes_on(const Schedule *schedule, size_t until) {
            made(schedule) < (until < schedule->count ? until : schedule->count);
 }
 
+bool trial_has_one_case(const Layout *layout, const Trial *trial) {
+    const Transcript *own = &trial->sample.transcript;
+    const ReadLoop *cases = layout_cases(layout);
+    size_t count = 0;
+    for (size_t i = 0; cases && i < own->records.count; i++)
+        count += own->records.at[i].item->index == cases->first_item;
+    return count <= 1U + (cases && layout->items[cases->first_item].ends_loop);
+}
+
 /* Acts on an attempt to make the balancer's trial, and tells whether it was too hard. */
 static bool deliver(Schedule *schedule, Attempt attempt, Stage stage) {
     Oracle *oracle = schedule->oracle;
@@ -73,6 +83,14 @@ static bool deliver(Schedule *schedule, Attempt attempt, Stage stage) {
     oracle_note_tried(oracle, &trial->sample);
     coverage_skip(schedule->coverage, &trial->sample,
                   attempt == ATTEMPT_FAULTY ? oracle->fault : NULL);
+    /* A solution can still crash on it, or be slow. None need be in time for many hard cases. */
+    if (attempt == ATTEMPT_OUT_OF_REACH && stage != STAGE_TINY && schedule->zeal == SEEK_FAILURES &&
+        trial_has_one_case(schedule->layout, trial)) {
+        trial->has_no_answer = true;
+        coverage_add(schedule->coverage, trial, stage);
+        schedule->is_stopped = !schedule->visit(schedule->user, trial, stage);
+        trial->has_no_answer = false;
+    }
     return true;
 }
 
@@ -357,15 +375,11 @@ static void fail_without_inputs(const Schedule *schedule) {
 bool schedule_run(Oracle *oracle, uint64_t seed, size_t count, Zeal zeal, Coverage *coverage,
                   TrialVisitor *visit, void *user) {
     Context *context = oracle->caller;
-    Schedule schedule = {oracle,
-                         &oracle->layout,
-                         coverage,
-                         visit,
-                         user,
-                         seed,
-                         count,
-                         coverage_count(coverage),
-                         .balancer = {.oracle = oracle}};
+    Schedule schedule = {oracle,       &oracle->layout,
+                         coverage,     visit,
+                         user,         seed,
+                         count,        coverage_count(coverage),
+                         .zeal = zeal, .balancer = {.oracle = oracle}};
     schedule.biases = memory_new(context, layout_site_count(schedule.layout), sizeof(Bias));
     /* The drawn inputs leave a share for those that are sought. */
     size_t share = zeal == SEEK_FAILURES ? count / 3 : 0;

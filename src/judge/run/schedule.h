@@ -14,3 +14,5 @@ typedef enum { DRAW_ONLY, SEEK_FAILURES /* with inputs that have no answer too *
  * or the rules have an error on one of the tiniest. */
 bool schedule_run(Oracle *oracle, uint64_t seed, size_t count, Zeal zeal, Coverage *coverage,
                   TrialVisitor *visit, void *user);
+
+bool trial_has_one_case(const Layout *layout, const Trial *trial);

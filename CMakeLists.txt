@@ -27,9 +27,14 @@ endif()
 set(warnings -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
              $<$<BOOL:${ZERMELO_STRICT}>:-Werror>)
 
-find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET isl jansson libpng libxxhash)
+if(EMSCRIPTEN)
+  include(web/wasm/Libraries.cmake)
+else()
+  find_package(Threads REQUIRED)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET isl jansson libpng libxxhash)
+  set(libraries PkgConfig::LIBRARIES Threads::Threads m ${CMAKE_DL_LIBS})
+endif()
 include(cmake/Simd.cmake)
 
 # The files of src/runtime/ and of a support/ folder are text for generated programs.
@@ -46,14 +51,17 @@ add_custom_command(
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/[a-z]+/support/[^/]+$")
+if(EMSCRIPTEN)
+  list(FILTER library_sources EXCLUDE REGEX "/src/os/(host|isolate|process|supervisor|workers).c$")
+  list(APPEND library_sources web/wasm/host.c)
+endif()
 add_library(zermelo_objects OBJECT ${library_sources} generated/embedded_files.c)
 add_simd_variants(zermelo_objects ${library_sources})
 target_include_directories(zermelo_objects PUBLIC include PRIVATE src)
 target_compile_definitions(zermelo_objects PRIVATE ZERMELO_VERSION="${PROJECT_VERSION}")
 # A `default` would hide a new kind of node from the compiler.
 target_compile_options(zermelo_objects PRIVATE ${warnings} -Wswitch-enum)
-target_link_libraries(zermelo_objects PUBLIC PkgConfig::LIBRARIES Threads::Threads m
-                                             ${CMAKE_DL_LIBS})
+target_link_libraries(zermelo_objects PUBLIC ${libraries})
 
 # The program sees only the public header.
 file(GLOB program_sources CONFIGURE_DEPENDS cli/*.c)
@@ -61,7 +69,11 @@ add_executable(zermelo ${program_sources})
 target_compile_options(zermelo PRIVATE ${warnings})
 target_link_libraries(zermelo PRIVATE zermelo_objects)
 
-include(cmake/Install.cmake)
+if(EMSCRIPTEN)
+  include(web/wasm/Programs.cmake)
+else()
+  include(cmake/Install.cmake)
+endif()
 if(ZERMELO_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -74,6 +74,9 @@ const char *zm_game_title(const zm_game *game); /* "" when it has none */
 const char *zm_game_rules(const zm_game *game);
 bool zm_game_is_scoring(const zm_game *game);
 bool zm_game_has_end_rules(const zm_game *game);
+enum { ZM_IS_PARAM = 1, ZM_IS_LIST = 2, ZM_IS_TEXT = 4, ZM_HAS_DEFAULT = 8 };
+/* The names of the params and then of the state variables, with those flags; NULL past the last. */
+const char *zm_game_variable(const zm_game *game, size_t index, unsigned *flags);
 /* The bundled games in alphabetical order; NULL past the last. */
 const char *zm_bundled_name(size_t index);
 /* That game's rules, even where a file has its name. */

@@ -52,6 +52,7 @@ foreach(source IN LISTS fuzz_targets)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
 endforeach()
 
-file(GLOB linted_only CONFIGURE_DEPENDS lint/*.c)
+file(GLOB linted_only CONFIGURE_DEPENDS lint/*.c ../web/wasm/*.c)
 add_library(linted_only OBJECT EXCLUDE_FROM_ALL ${linted_only})
 target_include_directories(linted_only PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(linted_only PRIVATE zermelo_objects)

@@ -161,3 +161,13 @@ bool zm_game_is_scoring(const zm_game *game) {
 bool zm_game_has_end_rules(const zm_game *game) {
     return game->rules->end_rule_count;
 }
+
+const char *zm_game_variable(const zm_game *game, size_t index, unsigned *flags) {
+    Variables params = game->rules->params, state = game->rules->state;
+    if (index >= params.count + state.count) return NULL;
+    const Variable *variable =
+        index < params.count ? params.at[index] : state.at[index - params.count];
+    *flags = (index < params.count ? ZM_IS_PARAM : 0U) | (variable->depth ? ZM_IS_LIST : 0U) |
+             (variable->is_text ? ZM_IS_TEXT : 0U) | (variable->value ? ZM_HAS_DEFAULT : 0U);
+    return variable->name;
+}

@@ -10,6 +10,10 @@
 
 #include "zermelo.h"
 
+/* With fewer bits, sizes wrap and isl is given cut numbers, which has led to a false proof. */
+_Static_assert(sizeof(long) == 8 && sizeof(size_t) == 8,
+               "Zermelo needs a 64-bit target; for WebAssembly, use -sMEMORY64");
+
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 

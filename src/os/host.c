@@ -1,6 +1,7 @@
 #include "os/host.h"
 
 #include <limits.h>
+#include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,6 +36,19 @@ Isa host_isa(void) {
 int host_cores(void) {
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+size_t host_stack(uintptr_t *lowest) {
+    /* Kept, since the C library reads a file to answer for the main thread. */
+    static _Thread_local void *end;
+    static _Thread_local size_t size;
+    pthread_attr_t attributes;
+    if (!size && pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &end, &size);
+        pthread_attr_destroy(&attributes);
+    }
+    *lowest = (uintptr_t)end;
+    return size;
 }
 
 /* A limit's file holds a number of bytes, or "max". */

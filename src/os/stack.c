@@ -1,20 +1,14 @@
 #include "os/stack.h"
 
-#include <pthread.h>
+#include "os/host.h"
 
 /* A caller that has switched to a stack of its own, whose end cannot be known, must leave this. */
 enum { UNKNOWN_STACK = 1 << 20 };
 
 static uintptr_t stack_end(uintptr_t here) {
-    /* Kept, since the C library reads a file to answer for the main thread. */
-    static _Thread_local void *end;
-    static _Thread_local size_t size;
-    pthread_attr_t attributes;
-    if (!size && pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        pthread_attr_getstack(&attributes, &end, &size);
-        pthread_attr_destroy(&attributes);
-    }
-    size_t room = here - (uintptr_t)end;
+    uintptr_t end;
+    size_t size = host_stack(&end);
+    size_t room = here - end;
     if (room > size) room = UNKNOWN_STACK;
     return here - (room < STACK_USED_AT_MOST ? room : STACK_USED_AT_MOST);
 }

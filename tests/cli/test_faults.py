@@ -30,7 +30,8 @@ BEST_OF_THREE = """
         for (int i = n - 1; i >= 0; i--) {{
             int taken = 0;
             lead[i] = {worst};
-            FOR(k, n - i < 3 ? n - i : 3) lead[i] = MAX(lead[i], (taken += a[i + k]) - lead[i + k + 1]);
+            FOR(k, n - i < 3 ? n - i : 3)
+                lead[i] = MAX(lead[i], (taken += a[i + k]) - lead[i + k + 1]);
         }}
         printf("%d\\n", {answer});
     }}
@@ -158,7 +159,8 @@ class Boundaries(Faults):
             int main(void) {
                 for (;;) {
                     long long a = next(), b = next();
-                    printf("%d\\n", (long long)(llabs(a - b) * 1.618033988749895) != (a < b ? a : b));
+                    long long low = llabs(a - b) * 1.618033988749895;
+                    printf("%d\\n", low != (a < b ? a : b));
                 }
             }
         """
@@ -243,7 +245,8 @@ class Structure(Faults):
             int wins(int at, int came, int depth) {
                 if (depth > 37) abort();
                 FOR(i, 2 * n - 2)
-                    if (end[i] == at && end[i ^ 1] != came && !wins(end[i ^ 1], at, depth + 1)) return 1;
+                    if (end[i] == at && end[i ^ 1] != came && !wins(end[i ^ 1], at, depth + 1))
+                        return 1;
                 return 0;
             }
             int main(void) {
@@ -325,7 +328,8 @@ class Slowness(Faults):
                 for (volatile int effort = 0; effort < 500;) effort++;
                 if (lost[used]) return 0;
                 for (int k = 1; k <= top; k++)
-                    if (!(used >> k & 1) && (k >= missing || !wins(used | 1 << k, missing - k))) return 1;
+                    if (!(used >> k & 1) && (k >= missing || !wins(used | 1 << k, missing - k)))
+                        return 1;
                 return !(lost[used] = 1);
             }
             int main(void) {

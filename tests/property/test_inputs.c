@@ -222,7 +222,8 @@ static Census take_census(const char *block, uint64_t seed) {
     Census census = {0};
     open_block(&fixture, block);
     assert_true(coverage_open(&coverage, fixture.context, &fixture.oracle.layout));
-    assert_true(schedule_run(&fixture.oracle, seed, 200, &coverage, count_losses, &census));
+    assert_true(
+        schedule_run(&fixture.oracle, seed, 200, DRAW_ONLY, &coverage, count_losses, &census));
     assert_int_equal(coverage_count(&coverage), 200);
     coverage_free(&coverage);
     close_fixture(&fixture);

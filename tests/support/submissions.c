@@ -56,7 +56,8 @@ Agreed submission_agrees(const char *rules, const char *input, const char *metho
          game && language <= (method ? LANGUAGE_PYTHON : LANGUAGE_C); language++) {
         Submission made = {0};
         context_enter(context);
-        if (method ? submission_write(context, game->rules, (Order){language, NULL, method}, &made)
+        if (method ? submission_write(context, game->rules,
+                                      (Order){language, NULL, method, .purpose = TO_ANSWER}, &made)
                    : program_write(context, game->rules, &made.source)) {
             assert_non_null(folder_make("/tmp", folder));
             save(folder, "program", made.source.at);

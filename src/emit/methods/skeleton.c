@@ -130,7 +130,7 @@ static Rules *print_skeleton(Skeleton *skeleton) {
     const Brief *brief = skeleton->brief;
     Variables state = brief->rules->state;
     Printer printer = {&skeleton->own, brief->rules,
-                       .hooks = {print_expr, print_loop, print_param, print_move},
+                       .hooks = {print_expr, print_loop, print_param, .move = print_move},
                        .user = skeleton};
     print_rules(&printer);
     for (size_t i = 0; i < state.count; i++)

@@ -192,7 +192,7 @@ bool check_solution(Context *context, const Rules *rules, const char *path,
                     const char *const *command, const Grading *grading, CheckResult *result) {
     Oracle oracle;
     Checking checking = {
-        .oracle = &oracle, .result = result, .coverage = {context}, .deadline = INFINITY};
+        .oracle = &oracle, .result = result, .coverage.context = context, .deadline = INFINITY};
     if (oracle_start(&oracle, context, rules) &&
         grader_open(&checking.grader, &oracle, path, command, grading))
         test_solution(&checking);

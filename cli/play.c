@@ -64,12 +64,7 @@ static zm_status think(Match *match, zm_solution **solution) {
 /* The person's outcome if both play their best from here; when scoring, past gains count too. */
 static zm_outcome prospect(const Match *match, const zm_solution *solution) {
     int sign = zm_position_turn(match->position) == match->person ? 1 : -1;
-    if (!zm_game_is_scoring(match->call->game)) return (zm_outcome)(sign * solution->outcome);
-    if (solution->endless) return (zm_outcome)(sign * solution->outcome);
-    __int128 lead = (__int128)zm_position_total(match->position, match->person) -
-                    zm_position_total(match->position, !match->person);
-    if (solution->choice) lead += sign * (__int128)solution->margin;
-    return lead > 0 ? ZM_WIN : lead < 0 ? ZM_LOSS : ZM_DRAW;
+    return (zm_outcome)(sign * solution->prospect);
 }
 
 static void announce_result(Match *match, const zm_solution *solution) {

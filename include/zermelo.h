@@ -185,6 +185,7 @@ typedef struct {
     int64_t remoteness; /* moves left when the winner hurries and the loser delays; -1 for a draw */
     const char *genus;
     bool endless; /* best play in a scoring game never ends; `margin` and `score` are then 0 */
+    zm_outcome prospect; /* with ZM_WITH_CHOICE: the outcome if the totals so far count too */
 } zm_solution;
 
 /* Lists at most `most_moves` best moves; SIZE_MAX asks for all. The game keeps its tables, so

@@ -25,6 +25,7 @@ is_present() {
 	gcc) has_command "${CC:-cc}" ;;
 	libc6-dev) "${CC:-cc}" -E - <<<'#include <stdio.h>' &>/dev/null ;;
 	default-jdk-headless) has_command javac ;;
+	xz-utils) has_command xz ;;
 	golang-go) has_command go ;;
 	nodejs) has_command node ;;
 	python3-*) python3 -c "import ${1#*-}" 2>/dev/null ;;

@@ -36,8 +36,8 @@ need_sources() {
 	apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) main' \
 		"Release: $codename" 'Component: main' 'Identifier: Packages' | head -n 1 >"$sources/list"
 	local apt=(apt-get -qq -o "Dir::Etc::SourceList=$sources/list" -o APT::Sandbox::User="$(id -un)"
-		-o "Dir::Etc::SourceParts=$sources/none" -o "Dir::State::Lists=$sources/lists"
-		-o "Dir::Cache=$sources/none")
+	-o "Dir::Etc::SourceParts=$sources/none" -o "Dir::State::Lists=$sources/lists"
+	-o "Dir::Cache=$sources/none")
 	"${apt[@]}" update >&2
 	(cd "$sources" && "${apt[@]}" source --tar-only "${source_packages[@]}") >&2
 	for package in "${source_packages[@]}"; do

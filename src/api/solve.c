@@ -190,6 +190,15 @@ static void fill(const zm_position *position, unsigned flags, size_t most_moves,
     found->method = arena_copy(game->context, &solution->arena, method, strlen(method));
 }
 
+/* Once the game is over, the totals hold its payoff, and so does the margin. */
+static zm_outcome prospect_of(const zm_position *position, const zm_solution *solution) {
+    if (!position->game->rules->is_scoring || solution->endless) return solution->outcome;
+    int turn = zm_position_turn(position);
+    Wide lead = (Wide)position->totals[turn] - position->totals[!turn] +
+                (solution->choice ? solution->margin : 0);
+    return lead > 0 ? ZM_WIN : lead < 0 ? ZM_LOSS : ZM_DRAW;
+}
+
 zm_status zm_solve(const zm_position *position, unsigned flags, size_t most_moves,
                    zm_solution **solution) {
     Context *context = position->game->context;
@@ -201,6 +210,8 @@ zm_status zm_solve(const zm_position *position, unsigned flags, size_t most_move
     Checkpoint checkpoint;
     if (open_checkpoint(position, &checkpoint)) fill(position, flags, most_moves, whole);
     context->checkpoint = NULL;
+    if (context_ok(context) && flags & ZM_WITH_CHOICE)
+        whole->public.prospect = prospect_of(position, &whole->public);
     if (context_ok(context))
         *solution = &whole->public;
     else

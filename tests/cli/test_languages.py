@@ -162,7 +162,10 @@ class Languages(ProgramTest):
                 def f(self, n: int) -> str:
                     return SortedList(["YES", "NO"])[n % 3 > 0]
         """
-        self.zermelo("check", "take.game", self.write("a.py", source))
+        # Debian's package serves only Debian's Python, which may not be the first on the path.
+        has_it = subprocess.run([sys.executable, "-c", "import sortedcontainers"]).returncode == 0
+        python = sys.executable if has_it else "/usr/bin/python3"
+        self.zermelo("check", "take.game", self.write("a.py", source), env={"PYTHON": python})
 
     def test_a_missing_toolchain_is_named_with_its_package(self):
         words = "check", "take.game", self.write("a.go", PROGRAMS["a.go"])

@@ -82,10 +82,10 @@ static void scripts_survive(void **state) {
     static const struct {
         const char *game;
         Order order;
-    } cases[] = {{"leetcode-913", {LANGUAGE_PYTHON, "play", "search"}},
-                 {"leetcode-2868", {LANGUAGE_C, NULL, "ranges"}},
-                 {"leetcode-486", {LANGUAGE_C, "play", "ends"}},
-                 {"leetcode-1686", {LANGUAGE_C, NULL, "picking"}}};
+    } cases[] = {{"leetcode-913", {LANGUAGE_PYTHON, "play", .only = "search"}},
+                 {"leetcode-2868", {LANGUAGE_C, NULL, .only = "ranges"}},
+                 {"leetcode-486", {LANGUAGE_C, "play", .only = "ends"}},
+                 {"leetcode-1686", {LANGUAGE_C, NULL, .only = "picking"}}};
     long stride = case_count(1) > 1 ? 13 : 499;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Context *context = zm_context_new();

@@ -105,7 +105,7 @@ static zm_status answer_map(Request *request) {
     for (const zm_axis *axis = table->axes; axis < table->axes + table->axis_count; axis++)
         json_array_append_new(axes, json_pack("{sssosI}", "name", axis->name, "low",
                                               json_sprintf("%" PRId64, axis->low), "count",
-                                              (json_int_t)(axis->high - axis->low + 1)));
+                                              (json_int_t)axis->high - axis->low + 1));
     json_object_set_new(request->reply, "axes", axes);
     set_flag(request->reply, "isUnproved", table->unproved);
     if (table->cell_count <= request_count(request, "mostCells"))

@@ -78,6 +78,7 @@ zm_status answer_look(Request *request) {
 static void set_solution(const Request *request, unsigned flags, const zm_solution *solution) {
     json_t *reply = request->reply;
     set_text(reply, "outcome", zm_outcome_name(solution->outcome));
+    set_text(reply, "prospect", zm_outcome_name(solution->prospect));
     set_texts(reply, "best", solution->best, solution->best_count);
     set_texts(reply, "line", solution->line, solution->line_count);
     set_text(reply, "choice", solution->choice);

@@ -73,7 +73,7 @@ static void expect_valid(const Fixture *fixture) {
     assert_true(reader_open(&parsing.reader, context, rules, text->at, text->count));
     assert_true(asker_open(&parsing.asker, context, rules, fixture->game->solver));
     reader_rewind(&parsing.reader, true);
-    JudgeHost host = {&parsing, parse_read, NULL, parse_unmet, parse_query, NULL, NULL};
+    JudgeHost host = {&parsing, parse_read, NULL, parse_unmet, .query = parse_query};
     if (!machine_run_judge(machine, &host) || !reader_finish(&parsing.reader))
         fail_msg("%s\n%.300s", context->message, text->at);
     asker_close(&parsing.asker);

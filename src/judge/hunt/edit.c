@@ -53,8 +53,9 @@ static int64_t changed(Editor *editor, int64_t old, int64_t other) {
     case 8: return wide_clamped((Wide)old + (Wide)old * sign * pick(editor, 30) / 100);
     /* The low bits stay, for a solution that sees only those. */
     case 9:
-        return pick(editor, 2) ? pick(editor, 64)
-                               : wide_clamped((Wide)old + ((Wide)sign << (16 << pick(editor, 2))));
+        return pick(editor, 2)
+                   ? pick(editor, 64)
+                   : wide_clamped((Wide)old + sign * ((Wide)1 << (16 << pick(editor, 2))));
     default: return editor->notables.at[pick(editor, (int64_t)editor->notables.count)];
     }
 }

@@ -85,7 +85,10 @@ bool compiler_run(Context *context, const Compiler *compiler, const char *folder
     Context attempt = context_fork(context, INFINITY);
     attempt.activity = "compiling the rules";
     Finished finished = {0};
-    bool has_succeeded = process_run(&attempt, &launch, &finished) && finished_well(&finished);
+    Launcher launcher = {0};
+    bool has_succeeded =
+        process_run(&attempt, &launcher, &launch, &finished) && finished_well(&finished);
+    launcher_free(context, &launcher);
     finished_free(context, &finished);
     if (attempt.status != ZM_SYSTEM) context_join(context, &attempt);
     return has_succeeded;

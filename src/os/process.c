@@ -12,26 +12,68 @@
 
 enum { ERRORS_KEPT = 4096, MILLISECONDS_BETWEEN_POLLS = 20 };
 
-/* The caller holds the first of each pair, and the supervisor the second. */
 enum { OUTPUT, ERRORS, LIFELINE, CHANNEL_COUNT };
-typedef int Channels[CHANNEL_COUNT][2];
 
 void finished_free(Context *context, Finished *finished) {
     MEMORY_FREE(context, finished->output.at, finished->errors.at);
     *finished = (Finished){0};
 }
 
-static void close_side(Channels channels, int side) {
-    for (int i = 0; i < CHANNEL_COUNT; i++) {
-        if (channels[i][side] >= 0) close(channels[i][side]);
-        channels[i][side] = -1;
-    }
+/* ---- The supervisor ---- */
+
+/* The caller holds the first of each pair, and the supervisor the second. */
+static void close_side(int pairs[CHANNEL_COUNT][2], int side) {
+    for (int i = 0; i < CHANNEL_COUNT; i++)
+        if (pairs[i][side] >= 0) close(pairs[i][side]);
 }
 
-static bool open_channels(Channels channels) {
-    return !pipe2(channels[OUTPUT], O_CLOEXEC) && !pipe2(channels[ERRORS], O_CLOEXEC) &&
-           !socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channels[LIFELINE]);
+/* Gives an errno. */
+static int start_supervisor(Launcher *launcher, const Launch *launch) {
+    int pairs[CHANNEL_COUNT][2] = {{-1, -1}, {-1, -1}, {-1, -1}};
+    bool is_open = !pipe2(pairs[OUTPUT], O_CLOEXEC) && !pipe2(pairs[ERRORS], O_CLOEXEC) &&
+                   !socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pairs[LIFELINE]);
+    pid_t supervisor = is_open ? fork() : -1;
+    int error = errno;
+    if (supervisor <= 0) close_side(pairs, 0);
+    if (supervisor == 0)
+        supervisor_serve(launch, pairs[OUTPUT][1], pairs[ERRORS][1], pairs[LIFELINE][1]);
+    close_side(pairs, 1);
+    if (supervisor < 0) return error;
+    launcher->supervisor = supervisor;
+    for (int i = 0; i < CHANNEL_COUNT; i++) launcher->channels[i] = pairs[i][0];
+    return 0;
 }
+
+static void dismiss_supervisor(Launcher *launcher) {
+    if (!launcher->supervisor) return;
+    shutdown(launcher->channels[LIFELINE], SHUT_WR);
+    while (waitpid(launcher->supervisor, NULL, 0) < 0 && errno == EINTR) continue;
+    for (int i = 0; i < CHANNEL_COUNT; i++) close(launcher->channels[i]);
+    launcher->supervisor = 0;
+}
+
+void launcher_free(Context *context, Launcher *launcher) {
+    dismiss_supervisor(launcher);
+    memory_free(context, launcher->command.at);
+    *launcher = (Launcher){0};
+}
+
+/* Dismisses a supervisor that was started for another launch. */
+static bool note_command(Context *context, Launcher *launcher, const Launch *launch) {
+    Text command = {0};
+    text_add(context, &command, "%a %zu %s%c%s", launch->cpu_seconds, launch->bytes,
+             launch->input_path, 0, launch->setting ? launch->setting : "");
+    for (const char *const *word = launch->words; *word; word++)
+        text_add(context, &command, "%c%s", 0, *word);
+    if (!context_ok(context) || command.count != launcher->command.count ||
+        memcmp(command.at, launcher->command.at, command.count) != 0)
+        dismiss_supervisor(launcher);
+    memory_free(context, launcher->command.at);
+    launcher->command = command;
+    return context_ok(context);
+}
+
+/* ---- One run ---- */
 
 /* Reads what is waiting, and stops watching a pipe that has ended. */
 static void collect(Context *context, struct pollfd *pipe, Text *text, size_t limit) {
@@ -45,48 +87,47 @@ static void collect(Context *context, struct pollfd *pipe, Text *text, size_t li
 }
 
 /* Collects output until the supervisor has reported and the pipes are dry, or a limit is passed. */
-static ProcessEnd watch(Context *context, const Launch *launch, Channels channels,
+static ProcessEnd watch(Context *context, const Launch *launch, const int *channels,
                         Finished *finished) {
     struct pollfd watched[CHANNEL_COUNT];
-    for (int i = 0; i < CHANNEL_COUNT; i++) watched[i] = (struct pollfd){channels[i][0], POLLIN, 0};
+    for (int i = 0; i < CHANNEL_COUNT; i++) watched[i] = (struct pollfd){channels[i], POLLIN, 0};
     double deadline = context_clock() + launch->seconds;
-    while (context_poll(context)) {
+    /* Only a look that starts after the report shows that the pipes will stay dry. */
+    for (bool has_reported = false; context_poll(context);) {
         if (poll(watched, CHANNEL_COUNT, MILLISECONDS_BETWEEN_POLLS) < 0) continue;
         collect(context, &watched[OUTPUT], &finished->output, launch->output_limit + 1);
         collect(context, &watched[ERRORS], &finished->errors, ERRORS_KEPT);
         if (finished->output.count > launch->output_limit) return PROCESS_FLOODED;
-        bool has_reported = watched[LIFELINE].revents;
         if (has_reported && !watched[OUTPUT].revents && !watched[ERRORS].revents) break;
+        has_reported = watched[LIFELINE].revents;
         if (context_clock() > deadline + has_reported) return PROCESS_TIMED_OUT;
     }
     return PROCESS_EXITED;
 }
 
-static SupervisorReport dismiss_supervisor(pid_t supervisor, int lifeline) {
+static SupervisorReport run_once(Context *context, Launcher *launcher, const Launch *launch,
+                                 Finished *finished) {
     SupervisorReport report;
-    shutdown(lifeline, SHUT_WR);
+    int lifeline = launcher->channels[LIFELINE];
+    send(lifeline, "", 1, MSG_NOSIGNAL);
+    finished->end = watch(context, launch, launcher->channels, finished);
+    bool is_cut_short = finished->end != PROCESS_EXITED || !context_ok(context);
+    if (is_cut_short) shutdown(lifeline, SHUT_WR);
     ssize_t length;
     do length = recv(lifeline, &report, sizeof report, MSG_WAITALL);
     while (length < 0 && errno == EINTR);
-    while (waitpid(supervisor, NULL, 0) < 0 && errno == EINTR) continue;
-    return length == sizeof report ? report : (SupervisorReport){.error = ECHILD};
+    if (length != sizeof report) report = (SupervisorReport){.error = ECHILD};
+    /* What is left in the pipes must not reach another run. */
+    if (is_cut_short || report.error) dismiss_supervisor(launcher);
+    return report;
 }
 
-bool process_run(Context *context, const Launch *launch, Finished *finished) {
+bool process_run(Context *context, Launcher *launcher, const Launch *launch, Finished *finished) {
     finished->output.count = finished->errors.count = 0;
-    Channels channels = {{-1, -1}, {-1, -1}, {-1, -1}};
-    pid_t supervisor = open_channels(channels) ? fork() : -1;
-    SupervisorReport report = {.error = errno};
-    if (supervisor == 0) {
-        close_side(channels, 0);
-        supervisor_run(launch, channels[OUTPUT][1], channels[ERRORS][1], channels[LIFELINE][1]);
-    }
-    close_side(channels, 1);
-    if (supervisor > 0) {
-        finished->end = watch(context, launch, channels, finished);
-        report = dismiss_supervisor(supervisor, channels[LIFELINE][0]);
-    }
-    close_side(channels, 0);
+    if (!note_command(context, launcher, launch)) return false;
+    SupervisorReport report = {.error =
+                                   launcher->supervisor ? 0 : start_supervisor(launcher, launch)};
+    if (!report.error) report = run_once(context, launcher, launch, finished);
     if (report.error)
         return context_fail(context, ZM_SYSTEM, "cannot run %s: %s", launch->words[0],
                             strerror(report.error));

@@ -31,8 +31,17 @@ typedef struct {
     Text errors; /* the start of standard error */
 } Finished;
 
+/* Keeps a supervisor while one command is run again and again, since a fork costs in proportion to
+ * our tables. Zeroed, it is ready for use. */
+typedef struct {
+    int supervisor;  /* its process, or 0 */
+    int channels[3]; /* our ends of its output, errors and lifeline */
+    Text command;    /* all that it knows of the launch */
+} Launcher;
+
 /* Fails only if the program cannot be started, or the context's own budget runs out. */
-bool process_run(Context *context, const Launch *launch, Finished *finished);
+bool process_run(Context *context, Launcher *launcher, const Launch *launch, Finished *finished);
+void launcher_free(Context *context, Launcher *launcher);
 void finished_free(Context *context, Finished *finished);
 
 static inline bool finished_well(const Finished *finished) {

@@ -135,7 +135,7 @@ static void reap(pid_t program, SupervisorReport *report) {
                           1e-6 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
 }
 
-void supervisor_run(const Launch *launch, int output, int errors, int lifeline) {
+void supervisor_serve(const Launch *launch, int output, int errors, int lifeline) {
     sigset_t all, children;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, NULL);
@@ -147,19 +147,23 @@ void supervisor_run(const Launch *launch, int output, int errors, int lifeline) 
     set_limits();
     if (launch->setting) putenv(launch->setting);
 
-    SupervisorReport report = {0};
-    pid_t program = 0;
     int child_signals = signalfd(-1, &children, SFD_CLOEXEC);
-    report.error = child_signals < 0 ? errno : start(launch, output, errors, &program);
-    close(output);
-    close(errors);
-    if (!report.error) {
-        await_end(launch, program, child_signals, lifeline, &report);
-        kill(-program, SIGKILL);
-        kill(program, SIGKILL);
-        reap(program, &report);
-        end_orphans();
+    int error = child_signals < 0 ? errno : 0;
+    for (char order; recv(lifeline, &order, 1, 0) == 1;) {
+        /* The last run shared these files, and may have made them non-blocking. */
+        fcntl(output, F_SETFL, 0);
+        fcntl(errors, F_SETFL, 0);
+        pid_t program = 0;
+        SupervisorReport report = {.error =
+                                       error ? error : start(launch, output, errors, &program)};
+        if (!report.error) {
+            await_end(launch, program, child_signals, lifeline, &report);
+            kill(-program, SIGKILL);
+            kill(program, SIGKILL);
+            reap(program, &report);
+            end_orphans();
+        }
+        send(lifeline, &report, sizeof report, MSG_NOSIGNAL);
     }
-    send(lifeline, &report, sizeof report, MSG_NOSIGNAL);
     _exit(0);
 }

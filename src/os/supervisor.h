@@ -15,5 +15,6 @@ typedef struct {
     size_t peak_bytes;
 } SupervisorReport;
 
-/* Call it only in a child that has just been forked. */
-_Noreturn void supervisor_run(const Launch *launch, int output, int errors, int lifeline);
+/* Runs the program once for each byte on the lifeline. Call it only in a child that has just been
+ * forked. */
+_Noreturn void supervisor_serve(const Launch *launch, int output, int errors, int lifeline);

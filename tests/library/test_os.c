@@ -1,12 +1,14 @@
-/* Control groups, on a mock of their files, and work in a copy of the process. */
+/* Control groups, on a mock of their files; work in a copy of the process; and programs. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "os/host.h"
 #include "os/isolate.h"
+#include "os/process.h"
 #include "support/testing.h"
 
 #define VERSION_2 "30 2 0:3 / sys rw shared:4 - cgroup2 cgroup2 rw,nsdelegate\n"
@@ -59,7 +61,7 @@ static void the_lowest_limit_of_the_group_and_its_ancestors_counts(void **state)
         assert_int_equal(system("rm -rf sys cpu groups mounts memory.max"), 0);
     }
     assert_int_equal(host_group_memory("groups", "mounts"), SIZE_MAX);
-    assert_int_equal(rmdir(folder), 0);
+    assert_true(rmdir(folder) == 0 && chdir("/") == 0);
 }
 
 static void spin(void *data) {
@@ -107,9 +109,45 @@ static void an_isolated_job_keeps_to_the_limits(void **state) {
     zm_context_free(context);
 }
 
+static ProcessEnd run_script(zm_context *context, Launcher *launcher, const char *script,
+                             size_t output_limit, Finished *finished) {
+    Launch launch = {(const char *[]){"sh", "-c", script, NULL}, "/dev/null", 60,
+                     .output_limit = output_limit};
+    assert_true(process_run(context, launcher, &launch, finished));
+    return finished->end;
+}
+
+static void runs_share_a_supervisor_and_nothing_else(void **state) {
+    (void)state;
+    zm_context *context = zm_context_new();
+    Launcher launcher = {0};
+    Finished run = {0};
+    const char *noisy = "head -c 70000 /dev/zero; head -c 9000 /dev/zero >&2; sleep 60 & exit 3";
+    for (int i = 0, first = 0; i < 20; i++) {
+        assert_int_equal(run_script(context, &launcher, noisy, 1 << 20, &run), PROCESS_EXITED);
+        if (!i) first = launcher.supervisor;
+        assert_int_equal(launcher.supervisor, first);
+        assert_int_equal(run.code, 3);
+        assert_int_equal(run.output.count, 70000);
+    }
+    assert_int_equal(run_script(context, &launcher, noisy, 10, &run), PROCESS_FLOODED);
+    assert_int_equal(run_script(context, &launcher, noisy, 1 << 20, &run), PROCESS_EXITED);
+    assert_int_equal(run.output.count, 70000);
+    for (const char *const *word = (const char *[]){"echo a", "echo b", NULL}; *word; word++) {
+        run_script(context, &launcher, *word, 10, &run);
+        assert_int_equal(run.output.at[0], (*word)[5]);
+        assert_int_equal(run.errors.count, 0);
+    }
+    finished_free(context, &run);
+    launcher_free(context, &launcher);
+    assert_int_equal(waitpid(-1, NULL, WNOHANG), -1);
+    zm_context_free(context);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_lowest_limit_of_the_group_and_its_ancestors_counts),
-        cmocka_unit_test(an_isolated_job_keeps_to_the_limits)};
+        cmocka_unit_test(an_isolated_job_keeps_to_the_limits),
+        cmocka_unit_test(runs_share_a_supervisor_and_nothing_else)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -49,9 +49,13 @@ int64_t workers_pause(unsigned *turns) {
     return ++*turns;
 }
 
-bool process_run(Context *context, const Launch *launch, Finished *finished) {
-    (void)finished;
+bool process_run(Context *context, Launcher *launcher, const Launch *launch, Finished *finished) {
+    (void)launcher, (void)finished;
     return context_fail(context, ZM_SYSTEM, "a browser cannot run %s", launch->words[0]);
+}
+
+void launcher_free(Context *context, Launcher *launcher) {
+    (void)context, (void)launcher;
 }
 
 void finished_free(Context *context, Finished *finished) {

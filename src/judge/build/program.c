@@ -36,6 +36,7 @@ static bool make_folder(Program *program) {
 }
 
 void program_free(Program *program) {
+    launcher_free(program->context, &program->launcher);
     if (program->folder) folder_remove(program->folder);
     memory_free(program->context, program->words.at);
     arena_free(program->context, &program->arena);
@@ -62,8 +63,8 @@ bool program_run(Program *program, Launch launch, Finished *finished) {
     size_t count = program->words.count;
     if (add_words(program, launch.words) && VECTOR_PUSH(program->context, program->words, NULL)) {
         launch.words = program->words.at;
-        if (!process_run(program->context, &launch, finished) && program->package &&
-            program->context->status == ZM_SYSTEM)
+        if (!process_run(program->context, &program->launcher, &launch, finished) &&
+            program->package && program->context->status == ZM_SYSTEM)
             context_add_detail(program->context, "; on Debian, install %s", program->package);
     }
     program->words.count = count;

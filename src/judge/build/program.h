@@ -9,6 +9,7 @@ typedef struct {
     Context *context;
     bool is_sanitized; /* may be set too; then there are no words unless the language can be */
     Arena arena;
+    Launcher launcher;
     const char *folder;
     VECTOR(const char *) words; /* the command */
     const char *method;         /* of a `class Solution`; NULL for a whole program */

@@ -74,8 +74,7 @@ static Options look_ahead(Search *search, const Clause *clause) {
     if (!context_tick(search->context, 40 * (int64_t)fit->atoms.count)) return options;
     Bits wanted = within(fit, search->wanted, clause), banned = within(fit, search->banned, clause);
     OverlapKernel *kernel = SIMD_PICK(search->context, count_overlaps);
-    kernel(fit->holds.at, fit->holds.count, &wanted, search->hits);
-    kernel(fit->holds.at, fit->holds.count, &banned, search->misses);
+    kernel(fit->holds.at, fit->holds.count, &wanted, &banned, search->hits, search->misses);
     int all_hits = bits_count(&wanted), all_misses = bits_count(&banned),
         cost = clause_cost(fit, clause);
     const float *logarithm = search->logarithm;

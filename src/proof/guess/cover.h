@@ -33,8 +33,9 @@ static inline int bits_count(const Bits *bits) {
     return count;
 }
 
-/* Sets counts[i] to the number of cells that sets[i] shares with `mask`. */
-typedef void OverlapKernel(const Bits *sets, size_t count, const Bits *mask, int *counts);
+/* Counts the cells that each set shares with `wanted`, and with `banned`. */
+typedef void OverlapKernel(const Bits *sets, size_t count, const Bits *wanted, const Bits *banned,
+                           int *hits, int *misses);
 SIMD_DECLARE(OverlapKernel, count_overlaps);
 
 /* The cells, and the atoms that differ on them. */

@@ -6,8 +6,10 @@ find_package(Python3 REQUIRED)
 set(environment ZERMELO=${PROJECT_BINARY_DIR}/zermelo ZERMELO_BUILD=${PROJECT_BINARY_DIR}
                 XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache PYTHONDONTWRITEBYTECODE=1)
 if(ZERMELO_SANITIZE)
-  # This `cc` puts compiled rules and emitted programs under the sanitizers too.
+  # This `cc` puts compiled rules and emitted programs under the sanitizers too; but not a
+  # test's own faulty solution, whose fault they would change.
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/sanitizing/cc CONTENT [[#!/bin/sh
+case $* in *faulty.c*) exec "@CMAKE_C_COMPILER@" "$@" ;; esac
 exec "@CMAKE_C_COMPILER@" -fsanitize=address,undefined -fno-sanitize-recover=all \
   -include "@CMAKE_CURRENT_SOURCE_DIR@/support/no_leak_check.h" "$@"
 ]] @ONLY)
@@ -38,7 +40,7 @@ foreach(test IN LISTS tests)
                                           ENVIRONMENT "${environment}" TIMEOUT 600)
 endforeach()
 # The longest start first, so that no core idles at the end.
-set_tests_properties(cli_list_formulas cli_proofs property_board property_random_rules
+set_tests_properties(cli_faults cli_emit cli_list_formulas cli_proofs property_board property_random_rules
                      PROPERTIES COST 1000)
 
 # Each fuzz/fuzz_*.c is a libFuzzer target; fuzz/run sets the compiler and its flags. In other

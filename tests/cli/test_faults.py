@@ -2,7 +2,7 @@
 
 import textwrap
 
-from program import SANITIZED, ProgramTest, main
+from program import ProgramTest, main
 
 PRELUDE = """
 #include <stdio.h>
@@ -47,9 +47,9 @@ HEAPS = """
 
 
 class Faults(ProgramTest):
-    def caught(self, rules, source, *options, verdict="wrong-answer", name="a.c"):
+    def caught(self, rules, source, *options, verdict="wrong-answer", name="faulty.c"):
         """Gives the numbers of the shrunk input."""
-        source = (PRELUDE if name == "a.c" else "") + textwrap.dedent(source)
+        source = (PRELUDE if name == "faulty.c" else "") + textwrap.dedent(source)
         files = self.write("a.game", rules), self.write(name, source)
         report = self.json("check", *files, *options, code=1)
         self.assertEqual(report["verdict"], verdict, report)
@@ -273,10 +273,12 @@ class Structure(Faults):
 
     def test_undefined_behaviour_is_a_warning(self):
         source = 'int main(void) { volatile int n = next(), big = n * 2000000; printf("%d", n); }'
-        files = self.write("a.game", ROW.format(answer="n")), self.write("a.c", PRELUDE + source)
+        files = self.write("a.game", ROW.format(answer="n")), self.write(
+            "faulty.c", PRELUDE + source
+        )
         report = self.json("check", *files, "--tests", 40, code=None)
-        self.assertEqual(report["verdict"], "crash" if SANITIZED else "agrees")
-        self.assertIn("signed integer overflow", report["cause" if SANITIZED else "warnings"])
+        self.assertEqual(report["verdict"], "agrees")
+        self.assertIn("signed integer overflow", report["warnings"])
 
 
 class Slowness(Faults):

@@ -147,7 +147,7 @@ class Check(ContestTest):
 
     def test_past_the_solver_s_reach(self):
         rules = RULES.replace("1..6", "1..10**9") + "        require n < 50 or n > 10**8\n"
-        words = "check", self.write("a.game", rules), "--engine", "plain", "--memory-limit", "20M"
+        words = "check", self.write("a.game", rules), "--engine", "plain", "--memory-limit", "4M"
         words += "--tests", 20
         wrong = self.script("wrong", f"({RIGHT}; [ $n -lt 50 ] || echo more)")
         report = self.json(*words, wrong)

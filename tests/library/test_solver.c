@@ -158,6 +158,28 @@ static void the_plain_engine_goes_ten_million_plies_deep(void **state) {
     assert_string_equal(describe("plain", &deep, 0), "win best a");
 }
 
+static void variables_are_listed_with_their_kinds(void **state) {
+    (void)state;
+    static const struct {
+        const char *name;
+        unsigned flags;
+    } expected[] = {{"piles", ZM_IS_PARAM | ZM_IS_LIST},
+                    {"most", ZM_IS_PARAM | ZM_HAS_DEFAULT},
+                    {"n", 0},
+                    {"word", ZM_IS_LIST | ZM_IS_TEXT | ZM_HAS_DEFAULT}};
+    zm_context *context = zm_context_new();
+    zm_game *game = game_from_text(
+        context, "param piles[], most = 2\nstate n, word[] = \"ab\"\nmove go: n -= most");
+    unsigned flags;
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
+        assert_string_equal(zm_game_variable(game, i, &flags), expected[i].name);
+        assert_int_equal(flags, expected[i].flags);
+    }
+    assert_null(zm_game_variable(game, COUNT_OF(expected), &flags));
+    zm_game_free(game);
+    zm_context_free(context);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(outcomes_best_moves_and_lines),
@@ -166,6 +188,7 @@ int main(void) {
         cmocka_unit_test(grundy_values_of_sums_combine_by_exclusive_or),
         cmocka_unit_test(the_opponent_wins_fast_and_loses_slowly),
         cmocka_unit_test(faults_name_the_line_and_the_position),
+        cmocka_unit_test(variables_are_listed_with_their_kinds),
         cmocka_unit_test(the_plain_engine_goes_ten_million_plies_deep)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,9 +20,14 @@ add_compile_definitions(_GNU_SOURCE)
 # calls of the function as having no effect. Generated code and bench/run use this flag too.
 add_compile_options(-fno-delete-null-pointer-checks)
 if(ZERMELO_SANITIZE)
-  set(CMAKE_C_FLAGS_RELEASE "-O1 -g1")
+  set(CMAKE_C_FLAGS_RELEASE "-O2 -g1")
+  # The tests link hundreds of programs, each with the sanitizers' libraries.
+  find_program(MOLD mold)
+  if(MOLD)
+    set(quick_linker -fuse-ld=mold)
+  endif()
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
-  add_link_options(-fsanitize=address,undefined)
+  add_link_options(-fsanitize=address,undefined ${quick_linker})
   # Relocating the sanitizers' tables would be a third of each start.
   string(APPEND CMAKE_EXE_LINKER_FLAGS " -no-pie")
 endif()

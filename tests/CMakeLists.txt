@@ -10,7 +10,7 @@ if(ZERMELO_SANITIZE)
   # test's own faulty solution, whose fault they would change.
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/sanitizing/cc CONTENT [[#!/bin/sh
 case $* in *faulty.c*) exec "@CMAKE_C_COMPILER@" "$@" ;; esac
-exec "@CMAKE_C_COMPILER@" -fsanitize=address,undefined -fno-sanitize-recover=all \
+exec "@CMAKE_C_COMPILER@" -fsanitize=address,undefined -fno-sanitize-recover=all @quick_linker@ \
   -include "@CMAKE_CURRENT_SOURCE_DIR@/support/no_leak_check.h" "$@"
 ]] @ONLY)
   execute_process(COMMAND chmod +x ${PROJECT_BINARY_DIR}/sanitizing/cc)

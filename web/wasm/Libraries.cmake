@@ -1,6 +1,14 @@
 # The libraries that we link with, from the sources that web/setup.sh has put in ${SOURCES}. Their
 # own configure scripts would take minutes to learn these few facts.
-add_compile_options(-sMEMORY64=2) # not -msimd128, whose loads Binaryen cannot lower
+
+# Clang is called with emcc's flags, since starting emcc takes longer than most files do. There is
+# no -msimd128, whose loads Binaryen cannot lower.
+execute_process(COMMAND ${CMAKE_C_COMPILER} --cflags -sMEMORY64=2 -Wno-version-check
+                OUTPUT_VARIABLE emcc_flags OUTPUT_STRIP_TRAILING_WHITESPACE)
+execute_process(COMMAND ${EMSCRIPTEN_ROOT_PATH}/em-config LLVM_ROOT
+                OUTPUT_VARIABLE llvm OUTPUT_STRIP_TRAILING_WHITESPACE)
+string(REPLACE "<CMAKE_C_COMPILER>" "\"${llvm}/clang\" ${emcc_flags}" CMAKE_C_COMPILE_OBJECT
+               "${CMAKE_C_COMPILE_OBJECT}")
 # A rule of C++: in C, an enumerator is an int.
 list(APPEND warnings -Wno-enum-float-conversion)
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF)

@@ -92,6 +92,11 @@ class Extremes(Faults):
         source = BEST_OF_THREE.format(type="short", worst=-32768, answer="lead[0]")
         self.assertLess(self.caught(ROW.format(answer="margin()"), source)[0], 200)
 
+    def test_only_one_period_overflows(self):
+        # Two high and two low, again and again, give a lead of 500 for each card.
+        source = BEST_OF_THREE.format(type="int", worst=-(10**9), answer="lead[0] % 950000")
+        self.assertGreater(self.caught(ROW.format(answer="margin()"), source)[0], 1800)
+
     def test_grundy_values_are_capped(self):
         rules = HEAPS.format(move="r in 1..isqrt(heap)): heap -= r * r", top=3000)
         source = """

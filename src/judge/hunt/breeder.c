@@ -161,6 +161,7 @@ Attempt breeder_try(Breeder *breeder, const Transcript *transcript) {
         oracle_watch_within(oracle, sample, &watcher, WORK_FOR_A_CASE, &breeder->trial.expected);
     subject_free(&measuring.subject);
     breeder->outcome = measuring.outcome;
+    memcpy(breeder->scores, measuring.scores, sizeof breeder->scores);
     breeder->misses += attempt == ATTEMPT_OUT_OF_REACH;
     if (attempt == ATTEMPT_DONE) keep(breeder, measuring.scores);
     return attempt;

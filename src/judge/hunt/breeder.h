@@ -33,9 +33,10 @@ typedef struct {
     Oracle *oracle;
     Editor *editor;
     Champion champions[TRAIT_COUNT][SIZE_CLASSES];
-    VECTOR(Transcript) cases; /* all that were answered, if the input can hold many */
-    Trial trial;              /* the last that was tried */
-    int64_t outcome;          /* in that, for the last query; 0 if there was none */
+    VECTOR(Transcript) cases;    /* all that were answered, if the input can hold many */
+    Trial trial;                 /* the last that was tried */
+    int64_t outcome;             /* in that, for the last query; 0 if there was none */
+    int64_t scores[TRAIT_COUNT]; /* likewise; INT64_MIN for none */
     WordSet seen;
     Transcript child;
     int64_t last_record; /* the work at which a long game or a comeback was last outdone */

@@ -2,7 +2,7 @@
 
 #include "eval/value.h"
 
-enum { LONGEST_PERIOD = 6, PLAIN_PATTERNS = 4 };
+enum { PLAIN_PATTERNS = 4 };
 
 void editor_free(Editor *editor) {
     MEMORY_FREE(editor->context, editor->notables.at, editor->flat.at);

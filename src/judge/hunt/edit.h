@@ -7,6 +7,8 @@
 #include "judge/generate/transcript.h"
 #include "judge/read/layout.h"
 
+enum { LONGEST_PERIOD = 6 };
+
 typedef struct {
     Context *context;
     const Layout *layout;

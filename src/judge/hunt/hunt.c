@@ -222,6 +222,38 @@ static void offer_grown_champions(Hunter *hunter) {
     }
 }
 
+/* The bits of `code`, below its highest, say which values of a period are high and which low. */
+static bool repeat_period(Hunter *hunter, int64_t code, int64_t size) {
+    int64_t period[LONGEST_PERIOD];
+    size_t length = 0;
+    for (; code > 1; code /= 2) period[length++] = code % 2 ? INT64_MAX : INT64_MIN;
+    return edit_pattern(&hunter->editor, 0, 1, &hunter->draft) &&
+           edit_values(&hunter->editor, &hunter->draft, (Span){period, length}, &hunter->other) &&
+           edit_resize(&hunter->editor, &hunter->other, size, 0, false, &hunter->draft);
+}
+
+/* A short champion need not repeat well, so every short period is measured as it repeats. */
+static void offer_extreme_periods(Hunter *hunter) {
+    enum { MEASURED_SIZE = 60 };
+    static const Trait traits[] = {TRAIT_HIGH, TRAIT_LOW, TRAIT_LONG_WIN, TRAIT_LONG_LOSS};
+    Breeder *breeder = &hunter->breeder;
+    if (hunter->plan->size <= MEASURED_SIZE || !count_values(hunter, 1)) return;
+    int64_t best[COUNT_OF(traits)] = {0}, codes[COUNT_OF(traits)] = {0};
+    size_t misses = breeder->misses;
+    for (int64_t code = 2;
+         code < 2 << LONGEST_PERIOD && breeder->misses == misses && has_room(hunter, 9); code++) {
+        if (!repeat_period(hunter, code, MEASURED_SIZE) ||
+            breeder_try(breeder, &hunter->draft) != ATTEMPT_DONE)
+            continue;
+        for (size_t i = 0; i < COUNT_OF(traits); i++)
+            if (breeder->scores[traits[i]] > best[i])
+                best[i] = breeder->scores[traits[i]], codes[i] = code;
+    }
+    for (size_t i = 0; i < COUNT_OF(traits); i++)
+        if (codes[i] && repeat_period(hunter, codes[i], hunter->plan->size))
+            offer(hunter, &hunter->draft, LARGE);
+}
+
 static void offer_patterns(Hunter *hunter, size_t first, size_t end, size_t tenths) {
     for (size_t number = first; number < end && has_room(hunter, tenths); number++) {
         /* The constraints may allow less than the largest in all sizes at once. */
@@ -259,6 +291,7 @@ bool hunt_run(const Hunt *plan) {
     }
     offer_champions(&hunter);
     offer_near_misses(&hunter);
+    offer_extreme_periods(&hunter);
     offer_grown_champions(&hunter);
     offer_patterns(&hunter, FIRST_PATTERNS, ALL_PATTERNS, 10);
     breeder_free(breeder);

@@ -235,8 +235,7 @@ class EmitTest(ProgramTest):
             self.assertEqual((report["verdict"], report["entry"]), ("agrees", "stoneGameII"))
 
     def test_a_class_takes_words_and_the_arguments_of_one_case(self):
-        for name in ("leetcode-2868", "cses-1730"):
-            game = self.write("smaller.game", self.output("show", name).replace("00000", "00"))
+        for game in ("leetcode-2868", "cses-1730"):
             made = self.json("emit", game, "--class", "solve", "--language", "python")
             self.assertGreater(made["check"]["agreed"], 10)
         self.refused("more than once", "emit", "codeforces-1866I", "--class", "solve")
@@ -291,7 +290,7 @@ class EmitTest(ProgramTest):
             move go if a[0] > 0: a[0] -= 1; gain (a[0] - 7) / 3 % -5
             judge:
                 read n in 0..10**5, d in -9..9
-                print score(a=[n]), -n / d, n % d, n < d, (n > 1) + (d < 0), [n and d, not n]
+                print margin(a=[n]), -n / d, n % d, n < d, (n > 1) + (d < 0), [n and d, not n]
         """
         self.assert_both_agree(self.write("long.game", rules), "20000 -7")
 

@@ -1,9 +1,8 @@
 """A fault of each kind that judges have accepted. Random inputs find none of them."""
 
 import textwrap
-import unittest
 
-from program import SANITIZED, ProgramTest, main
+from program import ProgramTest, main
 
 PRELUDE = """
 #include <stdio.h>
@@ -47,9 +46,6 @@ HEAPS = """
 """
 
 
-long_search = unittest.skipIf(SANITIZED, "a long search, several times slower here")
-
-
 class Faults(ProgramTest):
     def caught(self, rules, source, *options, verdict="wrong-answer", name="faulty.c"):
         """Gives the numbers of the shrunk input."""
@@ -62,7 +58,6 @@ class Faults(ProgramTest):
 
 
 class Extremes(Faults):
-    @long_search
     def test_a_long_win_is_called_a_draw(self):
         rules = """
             param to[]
@@ -87,7 +82,6 @@ class Extremes(Faults):
         source = BEST_OF_THREE.format(type="int", worst=-10000, answer="lead[0]")
         self.assertLess(self.caught(ROW.format(answer="margin()"), source)[0], 100)
 
-    @long_search
     def test_a_margin_overflows(self):
         source = BEST_OF_THREE.format(type="short", worst=-32768, answer="lead[0]")
         self.assertLess(self.caught(ROW.format(answer="margin()"), source)[0], 200)
@@ -114,7 +108,6 @@ class Extremes(Faults):
         """
         self.assertEqual(self.caught(rules, source)[0], 2)
 
-    @long_search
     def test_heaps_cancel_in_their_low_bits(self):
         rules = HEAPS.format(move="k in 1..heap): heap -= k", top="10**12")
         source = """
@@ -156,7 +149,6 @@ class Extremes(Faults):
 
 
 class Boundaries(Faults):
-    @long_search
     def test_a_ratio_is_rounded(self):
         rules = """
             state a, b
@@ -243,7 +235,6 @@ class Structure(Faults):
         """
         self.assertEqual(len(self.caught(rules, source)), 4)
 
-    @long_search
     def test_a_path_is_too_deep(self):
         rules = """
             param edges[][]
@@ -301,7 +292,6 @@ class Slowness(Faults):
     def slow(self, rules, source):
         return self.caught(rules, source, "--run-limit", 0.1, verdict="time-limit")
 
-    @long_search
     def test_the_mark_for_unknown_is_a_value(self):
         rules = """
             param a[]
